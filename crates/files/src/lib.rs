@@ -106,7 +106,8 @@ fn in_private_dir<T>(path: &Utf8Path, open: impl Fn(&Utf8Path) -> io::Result<T>)
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::PermissionsExt as _;
     use std::process::Command;
