@@ -1,0 +1,44 @@
+//! What an argv means: how a program reads its options, what it runs in turn, and which operands it
+//! reads, writes or walks. The knowledge is in tables, and nothing here touches the disk.
+
+mod file_table;
+mod files;
+mod find;
+mod git;
+mod interpreters;
+mod magus;
+mod options;
+mod streams;
+mod toolchain;
+mod wrapper_table;
+mod wrappers;
+
+pub use files::{
+    Operand, Use, edits_in_place, file_operands, is_text_filter, options_of, waits_for_input,
+};
+pub use find::Found;
+pub use git::Git;
+pub use interpreters::{Interpreter, Language, Source};
+pub use magus::{JobVerb, Magus, TargetRun};
+pub use magus_shell_parse::Field;
+pub use options::{Options, Syntax};
+pub use streams::{Stream, output};
+pub use toolchain::{Toolchain, is_bootstrap};
+pub use wrappers::{Handoff, Runs, handoffs, is_shell};
+
+/// The name that a program is compared by: its base name, less `.exe`. It is `None` when that much
+/// is not known.
+pub fn program_name(word: &Field) -> Option<&str> {
+    let base = word.rsplit('/').next()?;
+    (!base.contains(Field::HOLE)).then(|| base.strip_suffix(".exe").unwrap_or(base))
+}
+
+/// Whether `name` is one of the space-separated `names`.
+pub fn is_one_of(name: &str, names: &str) -> bool {
+    names.split_ascii_whitespace().any(|candidate| candidate == name)
+}
+
+#[cfg(test)]
+fn argv(line: &str) -> Vec<Field> {
+    magus_shell_parse::parse(line).unwrap().commands().pop().unwrap_or_default()
+}
