@@ -68,7 +68,7 @@ pub fn decode_truncated(start: &[u8], fallback_host: Option<Host>) -> Event {
 }
 
 /// Skips white space and byte-order marks, of which Cursor on Windows sends one or two.
-fn skip_padding(mut bytes: &[u8]) -> &[u8] {
+pub(crate) fn skip_padding(mut bytes: &[u8]) -> &[u8] {
     while let Some(rest) = bytes.trim_ascii_start().strip_prefix(BYTE_ORDER_MARK) {
         bytes = rest;
     }

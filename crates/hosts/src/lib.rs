@@ -19,7 +19,9 @@ mod event;
 mod json;
 mod probe;
 mod tools;
+mod transcript;
 
 pub use dialect::Dialect;
 pub use event::{DecodeError, Event, MAX_EVENT_BYTES, decode, decode_truncated, is_event};
 pub use probe::{is_deny, sample_event};
+pub use transcript::{RecordError, Transcript};

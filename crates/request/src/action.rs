@@ -1,5 +1,7 @@
 //! What a call would do.
 
+use std::fmt;
+
 use serde::Serialize;
 
 /// What a call would do.
@@ -44,6 +46,26 @@ impl Action {
     /// One change to one file.
     pub fn write(path: impl Into<String>, change: Change) -> Self {
         Self::Write(vec![FileChange { path: path.into(), change }])
+    }
+}
+
+/// The shell line, or a few words on what a tool would do. The caller's text is not escaped.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shell { line, .. } => f.write_str(line),
+            Self::Write(files) => {
+                let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
+                write!(f, "write {}", paths.join(", "))
+            }
+            Self::Read(paths) => write!(f, "read {}", paths.join(", ")),
+            Self::Search(Search { paths, .. }) if paths.is_empty() => f.write_str("search ."),
+            Self::Search(Search { paths, .. }) => write!(f, "search {}", paths.join(", ")),
+            Self::Fetch => f.write_str("fetch from the web"),
+            Self::Spawn(Spawn { title, .. }) => write!(f, "spawn {title}"),
+            Self::Spawned { title, .. } => write!(f, "spawned {title}"),
+            Self::Other => f.write_str("a tool that the guard does not judge"),
+        }
     }
 }
 
