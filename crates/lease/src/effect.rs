@@ -1,0 +1,146 @@
+//! What the guard remembers of the calls that it lets through.
+
+use std::time::SystemTime;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use magus_request::Caller;
+
+use crate::holders::Claim;
+use crate::index::Index;
+use crate::ledger::{Handed, Ledger};
+use crate::{Error, Rows, Store, unix_seconds};
+
+/// Something to remember about a caller.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Effect {
+    /// An unleased main thread forks this row. It is handed out once the store shows it.
+    Fork(String),
+    /// The caller takes a row. It is bound once the store shows the row running there, and a main
+    /// thread has it handed out no longer.
+    Take {
+        /// The row.
+        id: String,
+        /// The checkout that `job exec` runs in.
+        checkout: Utf8PathBuf,
+    },
+    /// A main thread gives this row back.
+    Release(String),
+    /// The caller spawns a subagent for a row.
+    Spawn {
+        /// The row.
+        id: String,
+        /// The role in the spawn's title.
+        role: String,
+    },
+    /// An unleased main thread hands this row out by a spawn.
+    HandOut(String),
+    /// A subagent of the caller's session was started for a row.
+    Bind {
+        /// The row.
+        id: String,
+        /// The host's id for the subagent.
+        agent: String,
+    },
+    /// The store now confirms or ends something that was remembered.
+    Settle,
+    /// Another program has changed the rows since they were indexed.
+    Reindex,
+}
+
+impl Store {
+    /// Records the effects of one call, in order. Parallel calls lose none.
+    pub fn commit(
+        &self,
+        caller: &Caller,
+        effects: &[Effect],
+        now: SystemTime,
+    ) -> Result<(), Error> {
+        if effects.contains(&Effect::Reindex) {
+            Index::refresh(&self.path());
+        }
+        if effects.iter().all(|effect| *effect == Effect::Reindex) {
+            return Ok(());
+        }
+        let _lock = self.lock_memory()?;
+        let rows = self.rows()?;
+        self.settle_binding(caller, &rows)?;
+        for effect in effects {
+            self.apply_to_holders(caller, effect, &rows, now)?;
+        }
+        self.settle_binding(caller, &rows)?;
+        let Some(path) = self.ledger_path(caller) else { return Ok(()) };
+        Ledger::update(&path, |ledger| {
+            ledger.settle(&rows, now);
+            for effect in effects {
+                apply_to_ledger(ledger, caller, effect, &rows, now);
+            }
+        })
+    }
+
+    fn settle_binding(&self, caller: &Caller, rows: &Rows) -> Result<(), Error> {
+        if let Some(seat) = self.seat(caller, caller.agent())
+            && let (Some(id), false) = self.bound_row(caller, rows)?
+        {
+            seat.set_binding(Some(&id))?;
+            if seat.claim()?.is_some_and(|claim| claim.id == id) {
+                seat.set_claim(None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_to_holders(
+        &self,
+        caller: &Caller,
+        effect: &Effect,
+        rows: &Rows,
+        now: SystemTime,
+    ) -> Result<(), Error> {
+        let agent =
+            if let Effect::Bind { agent, .. } = effect { Some(&**agent) } else { caller.agent() };
+        match (effect, self.seat(caller, agent)) {
+            (Effect::Spawn { id, role }, _) => self.set_role(id, Some(role))?,
+            (Effect::Take { id, checkout }, Some(seat)) => {
+                let was_untaken = rows.get(id).is_none_or(|row| row.checkout_root.is_none());
+                let (id, checkout, at) = (id.clone(), checkout.clone(), unix_seconds(now));
+                seat.set_claim(Some(&Claim { id, checkout, at, was_untaken }))?;
+            }
+            (Effect::Release(id), Some(seat)) => {
+                if seat.claim()?.is_some_and(|claim| claim.id == *id) {
+                    seat.set_claim(None)?;
+                }
+                if seat.binding()?.as_ref() == Some(id) {
+                    seat.set_binding(None)?;
+                }
+            }
+            // Some hosts report a spawn only when it is over, and by then it may hold a later row.
+            (Effect::Bind { id, .. }, Some(seat)) if seat.binding()?.is_none() => {
+                seat.set_binding(Some(id))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn apply_to_ledger(
+    ledger: &mut Ledger,
+    caller: &Caller,
+    effect: &Effect,
+    rows: &Rows,
+    now: SystemTime,
+) {
+    let will_fail = |id: &str, checkout: &Utf8Path| {
+        rows.get(id).is_some_and(|row| row.running_outside(checkout).is_some())
+    };
+    match effect {
+        Effect::Fork(id) => ledger.entry(id).forking = Some(unix_seconds(now)),
+        Effect::HandOut(id) => _ = ledger.entry(id).handed.get_or_insert(Handed::Spawn),
+        Effect::Spawn { id, .. } => ledger.entry(id).spawned = true,
+        Effect::Take { id, checkout } if caller.is_main_thread() && !will_fail(id, checkout) => {
+            let entry = ledger.entry(id);
+            (entry.forking, entry.handed) = (None, None);
+        }
+        _ => {}
+    }
+}
