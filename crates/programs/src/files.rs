@@ -177,7 +177,7 @@ impl Operands {
         self.add(&find.roots, Use::Find, true);
         self.add(&find.output_files, Use::Write, false);
         if let Some(deleted) = find.deleted {
-            self.add(&deleted.paths, Use::Remove, deleted.everything);
+            self.add(&*deleted.paths, Use::Remove, deleted.everything);
         }
     }
 

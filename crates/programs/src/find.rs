@@ -1,6 +1,7 @@
 //! `find`, whose arguments are a language of their own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use magus_shell_parse::Field;
 
@@ -19,7 +20,7 @@ const VALUED: &str = "-type -xtype -user -group -uid -gid -perm -maxdepth -minde
 pub struct Found {
     /// A path or a stand-in for each starting point: the point itself if all beneath it is taken,
     /// and otherwise something unknown beneath it.
-    pub paths: Vec<Field>,
+    pub paths: Arc<[Field]>,
     /// Whether no test narrows the search, so that it takes whole trees.
     pub everything: bool,
 }
@@ -106,7 +107,7 @@ impl Find {
 
     fn found(&self) -> Found {
         if !self.narrowed {
-            return Found { paths: self.roots.clone(), everything: true };
+            return Found { paths: self.roots.as_slice().into(), everything: true };
         }
         let beneath = |root: &Field| {
             let somewhere = format!("{}/{}", root.as_str(), Field::HOLE);

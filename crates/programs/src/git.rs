@@ -2,8 +2,8 @@
 
 use magus_shell_parse::Field;
 
-use crate::is_one_of;
 use crate::options::{Options, Syntax};
+use crate::{Operand, Stream, file_operands, is_one_of};
 
 const GLOBALS: Syntax =
     Syntax::gnu("C= c= git-dir= work-tree= namespace= config-env= attr-source= super-prefix=")
@@ -164,6 +164,20 @@ impl Git {
                 (key.to_ascii_lowercase(), if literal { value.into() } else { Field::unknown() })
             },
         )
+    }
+
+    /// The files that `git rm` or `git mv` takes out of the working tree or puts in it.
+    pub fn file_operands(&self) -> Vec<Operand> {
+        if !self.does("rm mv") || self.options.has("cached") {
+            return Vec::new();
+        }
+        let recursive = (self.verb == "rm" && self.options.has("r")).then(|| "-r".into());
+        let args: Vec<_> = recursive
+            .into_iter()
+            .chain(["--".into()])
+            .chain(self.options.operands.clone())
+            .collect();
+        file_operands(&self.verb, &args, &Stream::Unfed)
     }
 
     /// The revision that `checkout` or `restore` takes files from, and the pathspecs of any verb.

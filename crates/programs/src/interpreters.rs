@@ -80,6 +80,14 @@ impl fmt::Display for Language {
     }
 }
 
+/// The program that a script's `#!` line names, directly or through `env`.
+pub fn shebang_program(text: &str) -> Option<&str> {
+    let line = text.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+    let mut names =
+        line.split_ascii_whitespace().filter(|it| !it.starts_with('-') && !it.contains('='));
+    names.find_map(|word| word.rsplit('/').next().filter(|name| *name != "env"))
+}
+
 /// Where an interpreter's program comes from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {

@@ -18,7 +18,7 @@ pub use files::{
 };
 pub use find::Found;
 pub use git::Git;
-pub use interpreters::{Interpreter, Language, Source};
+pub use interpreters::{Interpreter, Language, Source, shebang_program};
 pub use magus::{JobVerb, Magus, TargetRun};
 pub use magus_shell_parse::Field;
 pub use options::{Options, Syntax};

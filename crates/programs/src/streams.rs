@@ -29,6 +29,12 @@ pub fn output(program: &str, args: &[Field], input: &Stream) -> Stream {
     match program {
         "echo" => Stream::Text(echo(args)),
         "printf" => printf(args).map_or(Stream::Unknown, Stream::Text),
+        "which" | "command" => match (program, args) {
+            ("which", [name]) | ("command", [_, name]) if !name.starts_with('-') => {
+                Stream::Text(name.with_text(&format!("{}/{}\n", Field::HOLE, name.as_str())))
+            }
+            _ => Stream::Unknown,
+        },
         "find" => Find::read(args).printed().map_or(Stream::Unknown, Stream::Found),
         "cat" | "tee" => match (options_of(program, args).operands.as_slice(), input) {
             ([file], _) if program == "cat" && file != "-" => Stream::File(file.clone()),
@@ -98,6 +104,7 @@ mod tests {
     #[case("cat -", Some("fed"))]
     #[case("tee copy", Some("fed"))]
     #[case("cat a b", None)]
+    #[case("which git", Some("…/git\n"))]
     #[case("date", None)]
     fn printed_text(#[case] line: &str, #[case] expected: Option<&str>) {
         let words = argv(line);

@@ -38,7 +38,8 @@ pub enum Runs {
 }
 
 impl Handoff {
-    fn new(runs: Runs, handed: Range<usize>) -> Self {
+    /// A program started in a process of its own, with nothing else changed.
+    pub fn new(runs: Runs, handed: Range<usize>) -> Self {
         Self {
             runs,
             handed,
@@ -87,10 +88,10 @@ pub fn handoffs<'a>(
     };
     let execs = if program == "find" { Find::read(args).execs } else { Vec::new() };
     single.into_iter().chain(execs.into_iter().map(|exec| {
-        let argv = fill(&args[exec.command.clone()], "{}", &exec.found.paths);
+        let words = fill(&args[exec.command.clone()], "{}", &exec.found.paths);
         Handoff {
             whole_trees: exec.found.everything,
-            ..Handoff::new(Runs::Argv(argv), exec.command)
+            ..Handoff::new(Runs::Argv(words), exec.command)
         }
     }))
 }
@@ -155,10 +156,8 @@ impl Wrapper {
             "xargs" => xargs(&options, command, input, handed),
             "watch" if !options.has("exec") => Handoff::line(Field::join(command, " "), handed),
             "env" if options.has("S") => {
-                let mut argv = vec![program.into()];
-                argv.extend(parse(options.value("S")?).ok()?.commands().into_iter().flatten());
-                argv.extend_from_slice(command);
-                Handoff::new(Runs::Argv(argv), handed)
+                let split = parse(&format!("env {}", options.value("S")?.as_str())).ok()?;
+                Handoff::new(Runs::Argv([&split.commands().concat(), command].concat()), handed)
             }
             "uv" if options.has("module") => return None,
             "sudo" if command.is_empty() && options.has_any("shell login") => {
@@ -185,12 +184,12 @@ fn xargs(options: &Options, command: &[Field], input: &Stream, handed: Range<usi
                 .map(|item| item.trim_matches(['"', '\'']).into());
             Found { paths: paths.collect(), everything: false }
         }
-        _ => Found { paths: vec![Field::unknown()], everything: false },
+        _ => Found { paths: [Field::unknown()].into(), everything: false },
     };
     let argv = match marker {
         _ if command.is_empty() => vec!["echo".into(), Field::unknown()],
         Some(marker) => fill(command, marker, &found.paths),
-        None => [command, &found.paths].concat(),
+        None => [command, &*found.paths].concat(),
     };
     Handoff { whole_trees: found.everything, ..Handoff::new(Runs::Argv(argv), handed) }
 }

@@ -50,10 +50,13 @@ impl Flat {
             }
             Kind::Case { subject, arms } => {
                 self.words(arms.iter().flat_map(|(patterns, _)| patterns).chain([subject]));
-                arms.iter().for_each(|(_, body)| self.script(body));
+                for (_, body) in arms {
+                    self.script(body);
+                }
             }
             Kind::While { condition, body } => {
-                [condition, body].into_iter().for_each(|it| self.script(it));
+                self.script(condition);
+                self.script(body);
             }
             Kind::For { values, body, .. } => {
                 self.words(values);

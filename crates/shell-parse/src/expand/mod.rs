@@ -155,7 +155,7 @@ impl Parameter {
         env: &'e impl Environment,
     ) -> Option<&'e [Field]> {
         let (all, index) = match (self.name.parse::<usize>(), subscript) {
-            (Ok(position), _) => (env.variable("@")?, position.checked_sub(1)?),
+            (Ok(position @ 1..), _) => (env.variable("@")?, position - 1),
             _ if matches!(self.name.as_str(), "@" | "*") => return env.variable("@"),
             (_, Some("@" | "*")) => return env.variable(&self.name),
             (_, index) => (env.variable(&self.name)?, index.map_or(Ok(0), str::parse).ok()?),
