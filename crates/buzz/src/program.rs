@@ -71,6 +71,11 @@ impl<'s> Program<'s> {
         Some(Constant { exported: declared.exported, line: self.line(declared.start), value })
     }
 
+    /// Every top-level `final` with its name, in the order of the names.
+    pub fn constants(&self) -> impl Iterator<Item = (&'s str, Constant<'_>)> {
+        self.outline.constants.keys().filter_map(|&name| Some((name, self.constant(name)?)))
+    }
+
     pub(crate) fn scope(&self) -> &Scope {
         &self.outline.scope
     }
