@@ -51,7 +51,7 @@ fn a_very_long_path_resolves() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_link_is_followed_through_a_name_that_is_not_utf8() {
-    let scratch = Scratch::new(r#"n=$(printf '\377'); mkdir a $n; ln -s ../a $n/on; ln -s $n odd"#);
+    let scratch = Scratch::new(r"n=$(printf '\377'); mkdir a $n; ln -s ../a $n/on; ln -s $n odd");
     assert_eq!(resolve(scratch.root(), "odd/on"), scratch.path("a"));
     assert_eq!(resolve(scratch.root(), "odd"), scratch.path("\u{fffd}"));
 }

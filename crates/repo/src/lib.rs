@@ -24,7 +24,7 @@ use magus_paths::Checkout;
 
 pub use config::Config;
 pub use head::CommitId;
-pub use snapshot::{Entry, Snapshot};
+pub use snapshot::{Entry, FileId, Snapshot};
 
 /// A part of a repository that cannot be read, because it is damaged or in an unknown format.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -32,11 +32,15 @@ type Directory = BTreeMap<BString, (EntryKind, ObjectId)>;
 /// What a [`Snapshot`] has at a path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
-    /// A file, with its text unless that is over [`MAX_TEXT_BYTES`].
-    File(Option<String>),
+    /// A file. [`Snapshot::text`] reads it.
+    File(FileId),
     /// A directory, with the names in it.
     Directory(Vec<String>),
 }
+
+/// A file of a [`Snapshot`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FileId(ObjectId);
 
 impl Repo {
     /// The files of a commit.
@@ -71,13 +75,17 @@ impl Snapshot<'_> {
                 (_, Some((EntryKind::Blob | EntryKind::BlobExecutable, id)))
                     if ahead.is_empty() =>
                 {
-                    let bytes = self.objects.blob(id, MAX_TEXT_BYTES)?;
-                    return Ok(Some(Entry::File(bytes.map(magus_files::text))));
+                    return Ok(Some(Entry::File(FileId(*id))));
                 }
                 _ => return Ok(None),
             }
         }
         Ok(Some(Entry::Directory(self.directory(here)?.keys().map(BString::to_string).collect())))
+    }
+
+    /// A file's text, or `None` when it is over [`MAX_TEXT_BYTES`].
+    pub fn text(&self, file: FileId) -> Result<Option<String>, Error> {
+        Ok(self.objects.blob(&file.0, MAX_TEXT_BYTES)?.map(magus_files::text))
     }
 
     fn directory(&self, id: ObjectId) -> Result<Rc<Directory>, Error> {

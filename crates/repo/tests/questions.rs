@@ -11,6 +11,15 @@ fn repo(scratch: &Scratch, dir: &str) -> Repo {
     Repo::new(Checkout::holding(&scratch.path(dir)).unwrap())
 }
 
+/// A file's text, or the names in a directory.
+fn at_head(repo: &Repo, path: &str) -> Option<String> {
+    let snapshot = repo.snapshot(repo.head_id().unwrap().unwrap()).unwrap();
+    Some(match snapshot.get(path.as_ref()).unwrap()? {
+        Entry::File(file) => snapshot.text(file).unwrap().unwrap_or("too large".into()),
+        Entry::Directory(names) => names.join(" "),
+    })
+}
+
 #[rstest]
 #[case::loose("r", "")]
 #[case::packed("r", "git pack-refs --all")]
@@ -36,8 +45,7 @@ fn head_and_its_files_are_gits(
     let repo = repo(&scratch, dir);
     let head = repo.head_id().unwrap().unwrap();
     assert_eq!(head.to_string(), scratch.run(&format!("git -C {dir} rev-parse HEAD")));
-    let file = repo.snapshot(head).unwrap().get("f".as_ref());
-    assert_eq!(file, Ok(Some(Entry::File(Some("a\n".into())))));
+    assert_eq!(at_head(&repo, "f").as_deref(), Some("a\n"));
     assert_eq!(repo.tracks(&scratch.path(dir).join("f")), Ok(true));
 }
 
@@ -78,26 +86,24 @@ fn damage_is_an_error(#[case] damage: &str) {
 }
 
 #[rstest]
-#[case("d/f", Some(Entry::File(Some("a\n".into()))))]
-#[case("link", Some(Entry::File(Some("a\n".into()))))]
-#[case("d/up/d/./f", Some(Entry::File(Some("a\n".into()))))]
-#[case("d", Some(Entry::Directory(vec!["f".into(), "up".into()])))]
-#[case("big", Some(Entry::File(None)))]
+#[case("d/f", Some("a\n"))]
+#[case("link", Some("a\n"))]
+#[case("d/up/d/./f", Some("a\n"))]
+#[case("d", Some("f up"))]
+#[case("big", Some("too large"))]
 #[case("d/f/g", None)]
 #[case("later", None)]
 #[case("loop", None)]
 #[case("out", None)]
 #[case("../r/d", None)]
-fn a_snapshot_has_only_what_was_committed(#[case] path: &str, #[case] entry: Option<Entry>) {
+fn a_snapshot_has_only_what_was_committed(#[case] path: &str, #[case] entry: Option<&str>) {
     let scratch = Scratch::new(
         "git init -q r; cd r; mkdir d; echo a >d/f; ln -s d/f link; ln -s .. d/up; ln -s loop loop
          ln -s \"$PWD/d/f\" out; head -c 1048577 /dev/zero >big; commit
          echo b >d/f; touch later; git add -A
          git replace HEAD $(git commit-tree -m other $(git write-tree))",
     );
-    let repo = repo(&scratch, "r");
-    let snapshot = repo.snapshot(repo.head_id().unwrap().unwrap()).unwrap();
-    assert_eq!(snapshot.get(path.as_ref()), Ok(entry));
+    assert_eq!(at_head(&repo(&scratch, "r"), path).as_deref(), entry);
 }
 
 #[rstest]
