@@ -43,6 +43,11 @@ impl RuleSpec {
     pub const SPAWN_NAMES_MODEL: Self =
         Self { name: "spawn-names-model", default: Setting::Off, scope: Scope::Workspace };
 
+    /// Whether the build tool has this rule too. It refuses a magusfile that names any other.
+    pub fn is_known_to_build_tool(&self) -> bool {
+        build_tool_rules().any(|name| name == self.name)
+    }
+
     pub(crate) fn strictest(&self) -> Setting {
         if self.default == Setting::Advise { Setting::Advise } else { Setting::Deny }
     }

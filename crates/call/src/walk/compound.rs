@@ -162,7 +162,7 @@ impl Walker<'_> {
                 None => word.expand_arithmetic(self),
             }
         }
-        values.iter().for_each(|value| self.mention(value.clone()));
+        self.mention_all(&values);
         self.flush_data();
         self.in_loop(LoopKind::For, |walker| {
             let pass = |walker: &mut Self, value: Option<&Field>| {

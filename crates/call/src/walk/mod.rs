@@ -185,6 +185,12 @@ impl<'d> Walker<'d> {
         }
     }
 
+    fn mention_all(&mut self, texts: &[Field]) {
+        for text in texts {
+            self.mention(text.clone());
+        }
+    }
+
     /// Records the data that a construct such as `for` or `case` has expanded.
     fn flush_data(&mut self) {
         if !self.data.is_empty() {

@@ -40,7 +40,9 @@ impl Walker<'_> {
 
     fn assign(&mut self, assignment: &Assignment, exports: bool) {
         let Assignment { name, subscript, appends, array, values: words } = assignment;
-        subscript.iter().for_each(|subscript| subscript.expand_arithmetic(self));
+        if let Some(subscript) = subscript {
+            subscript.expand_arithmetic(self);
+        }
         let mut values = Vec::new();
         for word in words {
             if *array {
@@ -49,7 +51,7 @@ impl Walker<'_> {
                 values.push(word.expand_whole(self));
             }
         }
-        values.iter().for_each(|value| self.mention(value.clone()));
+        self.mention_all(&values);
         if *appends {
             let before = self.variables.get(name).map_or(vec![Field::unknown()], <[Field]>::to_vec);
             self.spend(cost(&before));
@@ -119,7 +121,9 @@ impl Walker<'_> {
                 walker.context.input = Stream::Unknown;
             }
             walker.context.whole_trees |= whole_trees;
-            dir.iter().for_each(|dir| walker.change_dir(dir));
+            if let Some(dir) = &dir {
+                walker.change_dir(dir);
+            }
             for word in &environment {
                 if let Some((name, value)) = word.split_once('=') {
                     walker.variables.set_exported(name, word.with_text(value));

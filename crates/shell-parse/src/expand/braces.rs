@@ -51,7 +51,9 @@ pub(super) fn expand<'a>(pieces: Vec<Piece<'a>>, env: &mut impl Environment) -> 
                 if !env.spend(piece.cost().saturating_mul(words.len())) {
                     return Vec::new();
                 }
-                words.iter_mut().for_each(|word| append(word, &piece));
+                for word in &mut words {
+                    append(word, &piece);
+                }
                 continue;
             }
         };
@@ -112,7 +114,9 @@ fn tokens(pieces: Vec<Piece<'_>>) -> Vec<Token<'_>> {
                 "}" => match open.pop() {
                     Some((start, commas)) if !commas.is_empty() => {
                         (tokens[start], tokens[here]) = (Token::Open, Token::Close);
-                        commas.into_iter().for_each(|comma| tokens[comma] = Token::Comma);
+                        for comma in commas {
+                            tokens[comma] = Token::Comma;
+                        }
                     }
                     Some((start, _)) if start + 2 == here => {
                         if let Some(items) = sequence(body) {
@@ -147,15 +151,10 @@ fn sequence<'a>(text: &str) -> Option<Words<'a>> {
     let width =
         if [first, last].iter().any(padded) { first.len().max(last.len()).min(32) } else { 0 };
     let step = if from <= to { i64::from(step) } else { -i64::from(step) };
-    let items =
-        (0..=count.cast_signed()).map(|index| from + index * step).map(|value| match u8::try_from(
-            value,
-        )
-        .ok()
-        .filter(|_| letters.is_some())
-        {
-            Some(code) => char::from(code).to_string(),
-            None => format!("{value:0width$}"),
-        });
+    let spell = |value: i64| match u8::try_from(value) {
+        Ok(code) if letters.is_some() => char::from(code).to_string(),
+        _ => format!("{value:0width$}"),
+    };
+    let items = (0..=count.cast_signed()).map(|index| spell(from + index * step));
     Some(items.map(|item| vec![Piece::Bare(item.into())]).collect())
 }

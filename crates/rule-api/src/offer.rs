@@ -1,0 +1,39 @@
+//! Commands that a rule offers in place of the one that it saw.
+
+use magus_call::{Call, Command, Field};
+use magus_verdict::Instead;
+
+/// A command that another can stand in for.
+pub trait Offer {
+    /// Offers `words`, to run where this command would have. An offer that holds something unknown
+    /// is shown but is not listed as runnable.
+    fn offer(&self, call: &Call, words: impl IntoIterator<Item = impl Into<Field>>) -> Instead;
+
+    /// Offers git with these arguments.
+    fn offer_git(&self, call: &Call, args: impl IntoIterator<Item = impl Into<Field>>) -> Instead {
+        self.offer(
+            call,
+            ["git".into()].into_iter().chain(args.into_iter().map(Into::<Field>::into)),
+        )
+    }
+}
+
+impl Offer for Command {
+    fn offer(&self, call: &Call, words: impl IntoIterator<Item = impl Into<Field>>) -> Instead {
+        let mut words: Vec<Field> = words.into_iter().map(Into::into).collect();
+        if self.dir != call.dir {
+            let dir = self.dir.text();
+            let dir = dir.strip_prefix(call.dir.text()).unwrap_or(dir).as_str();
+            let dir = if self.dir.is_glob() { Field::glob(dir) } else { dir.into() };
+            match words.first() {
+                Some(git) if git == "git" => drop(words.splice(1..1, ["-C".into(), dir])),
+                _ => drop(words.splice(..0, ["env".into(), "-C".into(), dir])),
+            }
+        }
+        if words.iter().all(|word| word.known().is_some() && !word.is_glob()) {
+            return Instead::run(words);
+        }
+        let shown = Field::join(&words, " ").to_string();
+        Instead::say(magus_text::excerpt(&shown))
+    }
+}

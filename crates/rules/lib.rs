@@ -1,0 +1,18 @@
+//! The registry of the guard's built-in rules. It drives judging, policy checks and the docs.
+
+use magus_rule_api::Rule;
+
+/// Every built-in rule, in the order that equal decisions are reported: `token-state` first,
+/// `orchestrator-groundwork` last, and between them the rules that prevent a loss before style.
+pub static ALL: &[&Rule] = &[
+    // Loss, leaks and tampering.
+    // Leases.
+    // House style.
+    &magus_rule_sed_in_place::RULE,
+    // Orchestration.
+];
+
+/// The built-in rule of that name.
+pub fn named(name: &str) -> Option<&'static Rule> {
+    ALL.iter().copied().find(|rule| rule.name == name)
+}
