@@ -18,7 +18,11 @@ use crate::{Error, Reading as _, Repo};
 
 /// git's whole configuration: the system's, the user's and a checkout's, with their includes.
 #[derive(Debug)]
-pub struct Config(pub(crate) File);
+pub struct Config {
+    file: File,
+    /// The user's own list of files to ignore.
+    pub(crate) excludes_file: Option<PathBuf>,
+}
 
 impl Config {
     /// The configuration that git sees in `checkout`, or outside any. A file that cannot be read
@@ -34,16 +38,17 @@ impl Config {
     ) -> Self {
         let home = env("HOME").map(PathBuf::from);
         let branch = match checkout.map(Target::of_head) {
-            Some(Ok(Target::Ref(name))) => Some(name),
+            Some(Ok((Target::Ref(name), _))) => Some(name),
             _ => None,
         };
+        // Looking up another user's home asks NSS, which can crash a static program.
+        let places = interpolate::Context {
+            home_dir: home.as_deref(),
+            home_for_user: Some(|_| None),
+            git_install_dir: None,
+        };
         let includes = includes::Options::follow(
-            // Looking up another user's home asks NSS, which can crash a static program.
-            interpolate::Context {
-                home_dir: home.as_deref(),
-                home_for_user: Some(|_| None),
-                git_install_dir: None,
-            },
+            places,
             conditional::Context {
                 git_dir: checkout.map(|it| it.git_dir.as_std_path()),
                 branch_name: branch.as_ref().map(AsRef::as_ref),
@@ -67,12 +72,20 @@ impl Config {
                 _ = whole.append(file);
             }
         }
-        Self(whole)
+        let excludes_file = match whole.path("core.excludesFile") {
+            Some(path) => path.interpolate(places).ok(),
+            None => gix::path::env::xdg_config("ignore", &mut env),
+        };
+        Self { file: whole, excludes_file }
     }
 
     /// What the alias `name` stands for, as it is written.
     pub fn alias(&self, name: &str) -> Option<String> {
-        Some(self.0.string_by("alias", None, name)?.to_str_lossy().into_owned())
+        Some(self.file.string_by("alias", None, name)?.to_str_lossy().into_owned())
+    }
+
+    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
+        self.file.boolean(key).ok().flatten()
     }
 }
 

@@ -14,12 +14,20 @@
 mod config;
 mod head;
 mod index;
+mod loss;
+mod markers;
 mod objects;
+mod reftable;
 mod snapshot;
+mod staged;
+mod unstaged;
+mod untracked;
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
+use gix::bstr::{BStr, ByteSlice as _};
 use magus_paths::Checkout;
 
 pub use config::Config;
@@ -70,6 +78,11 @@ impl Repo {
     pub fn checkout(&self) -> &Checkout {
         &self.checkout
     }
+
+    /// Where one of git's paths is on disk.
+    fn on_disk(&self, path: &BStr) -> PathBuf {
+        self.checkout.root.as_std_path().join(path.to_path_lossy())
+    }
 }
 
 impl std::fmt::Debug for Repo {
@@ -92,4 +105,9 @@ fn ensure_openable(path: &Utf8Path) -> Result<(), String> {
         Ok(found) if !found.is_file() => Err(format!("{path} is not a regular file")),
         _ => Ok(()),
     }
+}
+
+/// One of git's paths, with whatever is not UTF-8 replaced.
+fn utf8(path: &BStr) -> Utf8PathBuf {
+    path.to_string().into()
 }

@@ -1,11 +1,20 @@
 //! The object store, opened without the rest of the repository. Replacement refs have no say, since
 //! making one needs no commit.
 
-use gix::objs::{FindExt as _, FindHeader as _, tree};
+use std::collections::BTreeMap;
+
+use gix::bstr::BString;
+use gix::objs::tree::EntryKind;
+use gix::objs::{FindExt as _, FindHeader as _, Kind};
 use gix::odb::store::init::Options;
 use gix::{ObjectId, oid};
 
 use crate::{CommitId, Error, Reading as _, Repo, ensure_openable, once};
+
+const MAX_NESTED_TAGS: usize = 32;
+
+/// The entries of a tree, by name.
+pub(crate) type Directory = BTreeMap<BString, (EntryKind, ObjectId)>;
 
 pub(crate) struct Objects(pub gix::odb::Handle);
 
@@ -16,14 +25,31 @@ impl Objects {
         commit.tree_id().reading("objects")
     }
 
-    pub fn tree(&self, id: &oid) -> Result<Vec<tree::Entry>, Error> {
+    pub fn directory(&self, id: &oid) -> Result<Directory, Error> {
         let mut buffer = Vec::new();
-        Ok(self.0.find_tree(id, &mut buffer).reading("objects")?.into_owned().entries)
+        let entries = self.0.find_tree(id, &mut buffer).reading("objects")?.entries;
+        Ok(entries.iter().map(|it| (it.filename.into(), (it.mode.kind(), it.oid.into()))).collect())
+    }
+
+    pub fn size(&self, id: &oid) -> Result<Option<u64>, Error> {
+        Ok(self.0.try_header(id).reading("objects")?.map(|header| header.size))
+    }
+
+    /// The commit that `id` is or tags, if any.
+    pub fn peel(&self, mut id: ObjectId) -> Option<ObjectId> {
+        let mut buffer = Vec::new();
+        for _ in 0..MAX_NESTED_TAGS {
+            match self.0.try_header(&id).ok()??.kind {
+                Kind::Commit => return Some(id),
+                _ => id = self.0.find_tag_iter(&id, &mut buffer).ok()?.target_id().ok()?,
+            }
+        }
+        None
     }
 
     /// A file's content, or `None` when it is over `limit` bytes.
     pub fn blob(&self, id: &oid, limit: u64) -> Result<Option<Vec<u8>>, Error> {
-        if self.0.try_header(id).reading("objects")?.is_some_and(|header| header.size > limit) {
+        if self.size(id)?.is_some_and(|size| size > limit) {
             return Ok(None);
         }
         let mut buffer = Vec::new();

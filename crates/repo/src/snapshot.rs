@@ -7,10 +7,10 @@ use std::rc::Rc;
 use camino::Utf8Path;
 use gix::ObjectId;
 use gix::bstr::{BString, ByteSlice as _};
-use gix::objs::tree::{self, EntryKind};
+use gix::objs::tree::EntryKind;
 use magus_files::MAX_TEXT_BYTES;
 
-use crate::objects::Objects;
+use crate::objects::{Directory, Objects};
 use crate::{CommitId, Error, Repo};
 
 /// The most symbolic links that one look-up follows.
@@ -27,8 +27,6 @@ pub struct Snapshot<'r> {
     directories: RefCell<BTreeMap<ObjectId, Rc<Directory>>>,
 }
 
-type Directory = BTreeMap<BString, (EntryKind, ObjectId)>;
-
 /// What a [`Snapshot`] has at a path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
@@ -40,7 +38,7 @@ pub enum Entry {
 
 /// A file of a [`Snapshot`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FileId(ObjectId);
+pub struct FileId(pub(crate) ObjectId);
 
 impl Repo {
     /// The files of a commit.
@@ -92,8 +90,7 @@ impl Snapshot<'_> {
         if let Some(known) = self.directories.borrow().get(&id) {
             return Ok(Rc::clone(known));
         }
-        let by_name = |it: tree::Entry| (it.filename, (it.mode.kind(), it.oid));
-        let directory = Rc::new(self.objects.tree(&id)?.into_iter().map(by_name).collect());
+        let directory = Rc::new(self.objects.directory(&id)?);
         self.directories.borrow_mut().insert(id, Rc::clone(&directory));
         Ok(directory)
     }

@@ -38,10 +38,11 @@ fn at_head(repo: &Repo, path: &str) -> Option<String> {
 fn head_and_its_files_are_gits(
     #[case] dir: &str,
     #[case] setup: &str,
-    #[values("--object-format=sha1", "--object-format=sha256")] format: &str,
+    #[values("sha1", "sha256")] hash: &str,
 ) {
-    let scratch =
-        Scratch::new(&format!("git init -q {format} r; cd r; echo a >f; commit; {setup}"));
+    let scratch = Scratch::new(&format!(
+        "git init -q --object-format={hash} r; cd r; echo a >f; commit; {setup}"
+    ));
     let repo = repo(&scratch, dir);
     let head = repo.head_id().unwrap().unwrap();
     assert_eq!(head.to_string(), scratch.run(&format!("git -C {dir} rev-parse HEAD")));
@@ -57,6 +58,43 @@ fn a_branch_is_found_among_many_packed_refs() {
     );
     let head = repo(&scratch, "").head_id().unwrap().unwrap();
     assert_eq!(head.to_string(), scratch.run("git rev-parse HEAD"));
+}
+
+/// A repository in the reftable format, unless this git is too old to make one.
+fn reftable(options: &str, setup: &str) -> Option<Scratch> {
+    let scratch = Scratch::new(&format!("git init -q --ref-format=reftable {options} r || true"));
+    scratch.path("r/.git/reftable").exists().then(|| scratch.run(&format!("cd r; {setup}")))?;
+    Some(scratch)
+}
+
+#[rstest]
+#[case::unborn("r", "")]
+#[case::stacked("r", "commit; commit; git tag -am tag v1; commit")]
+#[case::detached("r", "commit; commit; git checkout -q HEAD~")]
+#[case::deleted("r", "commit; git update-ref -d refs/heads/main")]
+#[case::linked("w", "commit; git worktree add -q ../w; cd ../w; commit")]
+#[case::many_blocks(
+    "r",
+    "commit; seq 2000 | sed 's|.*|create refs/heads/a& HEAD|' | git update-ref --stdin; commit; git pack-refs"
+)]
+fn head_is_read_from_a_reftable(
+    #[case] dir: &str,
+    #[case] setup: &str,
+    #[values("", "--object-format=sha256")] options: &str,
+) {
+    let Some(scratch) = reftable(options, setup) else { return };
+    let head = repo(&scratch, dir).head_id().unwrap().map(|id| id.to_string());
+    let gits = scratch.run(&format!("git -C {dir} rev-parse -q --verify HEAD || true"));
+    assert_eq!(head.unwrap_or_default(), gits);
+}
+
+#[rstest]
+#[case("truncate -s 60 .git/reftable/*.ref")]
+#[case("rm .git/reftable/*.ref")]
+#[case(": >.git/reftable/tables.list")]
+fn a_damaged_reftable_is_an_error(#[case] damage: &str) {
+    let Some(scratch) = reftable("", &format!("commit; {damage}")) else { return };
+    assert!(repo(&scratch, "r").head_id().is_err());
 }
 
 #[rstest]
