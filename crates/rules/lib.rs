@@ -6,6 +6,8 @@ use magus_rule_api::Rule;
 /// `orchestrator-groundwork` last, and between them the rules that prevent a loss before style.
 pub static ALL: &[&Rule] = &[
     // Loss, leaks and tampering.
+    &magus_rule_hook_wiring_write::RULE,
+    &magus_rule_hook_wiring::RULE,
     // Leases.
     // House style.
     &magus_rule_sed_in_place::RULE,

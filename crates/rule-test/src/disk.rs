@@ -33,7 +33,7 @@ impl Disk for World {
     }
 
     fn exists(&self, path: &Utf8Path) -> bool {
-        self.nodes.contains_key(path) || self.is_dir(path)
+        self.nodes.contains_key(&self.resolve(path, "")) || self.is_dir(path)
     }
 
     fn entries(&self, dir: &Utf8Path) -> Vec<String> {

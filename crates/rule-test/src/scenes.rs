@@ -17,6 +17,14 @@ pub(crate) struct Scene {
 const SCENES: &[Scene] = &[
     Scene { name: "subagent", caption: "From a subagent:", set: World::as_subagent },
     Scene {
+        name: "wired",
+        caption: "When `.claude/settings.json` runs the guard:",
+        set: |world| {
+            let hooks = r#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "magus guard"}]}]}}"#;
+            world.tracked(".claude/settings.json", hooks)
+        },
+    },
+    Scene {
         name: "background",
         caption: "When the host runs the call in the background:",
         set: |world| World { background: true, ..world },

@@ -125,6 +125,16 @@ impl Locations {
         Some(File { host, format, path: path.into() })
     }
 
+    /// Whether a glob is worth matching against the disk. The hosts' usual directories are hidden,
+    /// and only a dot matches a leading dot.
+    pub fn may_match(&self, glob: &Utf8Path) -> bool {
+        let may_be_a_hosts = |segment: &str| {
+            let stem = segment.split(['*', '?', '[']).next().filter(|it| it.starts_with('.'));
+            stem.is_some_and(|stem| Layout::all().any(|(_, it)| it.dir.starts_with(stem)))
+        };
+        glob.iter().any(may_be_a_hosts) || self.moved.iter().any(|it| glob.starts_with(&it.path))
+    }
+
     /// The hook files that go with `dir`, when that is a host's directory or a part of its path,
     /// such as `.claude`, `.github/hooks` or `.config`. They need not exist. `list` gives the names
     /// in a directory.
