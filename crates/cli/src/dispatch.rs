@@ -1,0 +1,80 @@
+//! Sends each verb to the crate that serves it.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context as _;
+use camino::Utf8Path;
+use clap::CommandFactory as _;
+use magus_engine::Guard;
+use magus_history::query::Reasoning;
+use magus_jobs::Jobs;
+
+use crate::args::{Cli, Describe, GuardVerb, Ls, Query, Verb};
+use crate::{current_dir, judge};
+
+const NO_STATE: &str = "the guard keeps no record here: set HOME or XDG_STATE_HOME";
+
+pub fn run(Cli { dir, verb }: Cli) -> anyhow::Result<u8> {
+    let dir = dir.map(|dir| current_dir().join(dir));
+    if let Verb::Guard { verb: None, judge } = &verb {
+        return judge::run(judge, dir.as_deref());
+    }
+    let guard = Guard::new(magus_rules::ALL);
+    let dir = guard.machine.resolve(&dir.unwrap_or_else(current_dir));
+    let mut out = BufWriter::new(anstream::stdout());
+    let status = serve(verb, &guard, &dir, &mut out);
+    out.flush()?;
+    status
+}
+
+fn serve(verb: Verb, guard: &Guard, dir: &Utf8Path, out: &mut dyn Write) -> anyhow::Result<u8> {
+    let jobs = || Jobs::open(dir, guard.machine.user.state.as_deref());
+    match verb {
+        Verb::Guard { verb: Some(verb), .. } => return serve_guard(verb, guard, dir, out),
+        Verb::Guard { verb: None, .. } => {}
+        Verb::Job(verb) => return Ok(verb.run(&jobs()?, &mut io::stdin(), out)?),
+        Verb::Ls(Ls::Jobs(list)) => list.run(&jobs()?, out)?,
+        Verb::Describe(Describe::Job(job)) => job.run(&jobs()?, out)?,
+        Verb::Describe(Describe::Rule(it)) => {
+            it.run(guard.rules, &guard.machine.policy(dir), out)?
+        }
+        Verb::Describe(Describe::Rules(it)) => {
+            it.run(guard.rules, &guard.machine.policy(dir), out)?
+        }
+        Verb::Query(Query::Output(args)) => {
+            let reasoning = |name: &str| {
+                magus_rules::named(name)
+                    .map(|it| Reasoning { catches: it.catches(), why: it.why() })
+            };
+            let trail = guard.trail().context(NO_STATE)?;
+            magus_history::query::run(&args, &trail, reasoning, guard.machine.now, out)?;
+        }
+    }
+    Ok(0)
+}
+
+fn serve_guard(
+    verb: GuardVerb,
+    guard: &Guard,
+    dir: &Utf8Path,
+    out: &mut dyn Write,
+) -> anyhow::Result<u8> {
+    let (trail, now) = (|| guard.trail().context(NO_STATE), guard.machine.now);
+    match verb {
+        GuardVerb::Wiring(command) => {
+            magus_install::run(&command, &magus_install::Machine::from_env(dir)?, out)?;
+        }
+        GuardVerb::Allow(args) => magus_history::allow::run(&args, &trail()?, now, out)?,
+        GuardVerb::Log(args) => magus_history::log::run(&args, &trail()?, now, out)?,
+        GuardVerb::Completions { shell } => {
+            // The generator panics when a write fails, as it does on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "magus", &mut script);
+            out.write_all(&script)?;
+        }
+        GuardVerb::Man { into } => std::fs::create_dir_all(&into)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &into))
+            .with_context(|| format!("cannot write the man pages into {into}"))?,
+    }
+    Ok(0)
+}

@@ -1,0 +1,5 @@
+//! The `magus` binary.
+
+fn main() -> std::process::ExitCode {
+    magus_cli::main()
+}
