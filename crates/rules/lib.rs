@@ -8,6 +8,8 @@ pub static ALL: &[&Rule] = &[
     // Loss, leaks and tampering.
     &magus_rule_hook_wiring_write::RULE,
     &magus_rule_hook_wiring::RULE,
+    &magus_rule_worktree_remove::RULE,
+    &magus_rule_conflict_commit::RULE,
     // Leases.
     // House style.
     &magus_rule_sed_in_place::RULE,

@@ -1,5 +1,6 @@
 //! The situations that a rule's examples can be set in.
 
+use magus_changes::Loss;
 use magus_rule_api::page::Theatre;
 use magus_rule_api::{Example, Rule};
 use magus_verdict::Verdict;
@@ -25,6 +26,16 @@ const SCENES: &[Scene] = &[
         },
     },
     Scene {
+        name: "unsaved-worktree",
+        caption: "When the worktree `app-side` holds an untracked file:",
+        set: |world| world.with_loss(Loss::Untracked("notes.md".into())),
+    },
+    Scene {
+        name: "conflict",
+        caption: "When a merge has left conflict markers in `src/lib.rs`:",
+        set: |world| world.tracked("src/lib.rs", "<<<<<<< HEAD\n=======\n>>>>>>> parser\n"),
+    },
+    Scene {
         name: "background",
         caption: "When the host runs the call in the background:",
         set: |world| World { background: true, ..world },
@@ -43,7 +54,7 @@ impl Scenes {
 }
 
 fn find(name: &str) -> Option<&'static Scene> {
-    SCENES.iter().find(|scene| scene.name == name)
+    SCENES.iter().chain(crate::jobs::SCENES).find(|scene| scene.name == name)
 }
 
 impl Theatre for Scenes {

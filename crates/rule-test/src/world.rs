@@ -1,9 +1,11 @@
 //! The pretend machine, and how a test sets it up.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use magus_call::{Call, Checkout, Disk as _};
+use magus_changes::{Intake, Loss, Marker, Reach, Selection};
 use magus_lease::Standing;
 use magus_policy::Policy;
 use magus_request::{Action, Caller, Host, Request};
@@ -32,8 +34,11 @@ pub struct World {
     pub background: bool,
     pub(crate) dir: Utf8PathBuf,
     pub(crate) nodes: BTreeMap<Utf8PathBuf, Node>,
+    /// Each file, in the order that they were added.
+    pub(crate) history: Vec<Utf8PathBuf>,
     pub(crate) aliases: BTreeMap<String, String>,
     pub(crate) checkouts: Vec<Checkout>,
+    pub(crate) loss: Option<Loss>,
 }
 
 /// What is at a path. A directory is wherever something lies beneath.
@@ -63,8 +68,10 @@ impl Default for World {
             background: false,
             dir: ROOT.into(),
             nodes: BTreeMap::new(),
+            history: Vec::new(),
             aliases: BTreeMap::new(),
             checkouts,
+            loss: None,
         };
         empty
             .tracked("README.md", "# app\n")
@@ -93,7 +100,9 @@ impl World {
     }
 
     fn with(mut self, path: &str, node: Node) -> Self {
-        self.nodes.insert(Utf8Path::new(ROOT).join(path), node);
+        let path = Utf8Path::new(ROOT).join(path);
+        self.history.push(path.clone());
+        self.nodes.insert(path, node);
         self
     }
 
@@ -108,6 +117,12 @@ impl World {
     #[must_use]
     pub fn magusfile(self, text: &str) -> Self {
         Self { policy: Policy::from_magusfile(ROOT, text), ..self }
+    }
+
+    /// Gives [`WORKTREE`] something to lose.
+    #[must_use]
+    pub fn with_loss(self, loss: Loss) -> Self {
+        Self { loss: Some(loss), ..self }
     }
 
     /// Moves the caller to another directory.
@@ -177,7 +192,49 @@ impl Facts for World {
         self.checkouts.iter().find(|checkout| self.dir.starts_with(&checkout.root))
     }
 
-    fn worktrees(&self) -> Vec<Utf8PathBuf> {
-        self.checkouts.iter().map(|checkout| checkout.root.clone()).collect()
+    /// A tracked file is unmerged while it starts with a conflict marker.
+    fn is_unmerged(&self, path: &Utf8Path) -> bool {
+        matches!(self.nodes.get(path), Some(Node::Tracked(text)) if text.starts_with("<<<<<<<"))
+    }
+
+    fn tracked_files(&self, root: &Utf8Path) -> Vec<Utf8PathBuf> {
+        let tracked = self.nodes.keys().filter(|path| self.is_tracked(path));
+        tracked.filter_map(|path| Some(path.strip_prefix(root).ok()?.into())).collect()
+    }
+
+    /// A file is newer than those added before it.
+    fn modified(&self, path: &Utf8Path) -> Option<SystemTime> {
+        let place = self.history.iter().rposition(|added| added == path)?;
+        Some(SystemTime::UNIX_EPOCH + Duration::from_secs(place as u64))
+    }
+
+    fn worktrees_of(&self, dir: &Utf8Path) -> Vec<Utf8PathBuf> {
+        let all = self.checkout(dir).into_iter().flat_map(|_| &self.checkouts);
+        all.map(|checkout| checkout.root.clone()).collect()
+    }
+
+    fn loss(&self, root: &Utf8Path) -> Option<Loss> {
+        self.loss.clone().filter(|_| root == WORKTREE)
+    }
+
+    /// Nothing is staged here, and a file that starts with a marker has it on disk alone.
+    fn new_markers(&self, root: &Utf8Path, intake: &Intake) -> Vec<Marker> {
+        let chooses = |selection: &Selection, path: &Utf8Path| {
+            let Selection { dir, pathspecs, reach } = selection;
+            let names = |it: &String| {
+                path.starts_with(self.resolve(dir, it.trim_start_matches(":(literal)")))
+            };
+            (*reach != Reach::Tracked || self.is_tracked(path))
+                && (pathspecs.is_empty() || pathspecs.iter().any(names))
+        };
+        let is_taken = |path: &Utf8Path| match &intake.only {
+            Some(only) => chooses(only, path),
+            None => intake.added.iter().any(|it| chooses(it, path)),
+        };
+        let is_marked = |path| self.read(path).is_some_and(|text| text.starts_with("<<<<<<<"));
+        let files = self.nodes.keys().filter(|path| is_marked(path) && is_taken(path));
+        files
+            .filter_map(|it| Some(Marker { file: it.strip_prefix(root).ok()?.into(), line: 1 }))
+            .collect()
     }
 }
