@@ -1,6 +1,7 @@
 //! The project's own chores: `cargo xtask --help` lists them.
 
 mod docs;
+mod e2e;
 mod new_rule;
 
 use camino::Utf8Path;
@@ -16,6 +17,7 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    E2e(e2e::E2e),
     /// Make and register the crate of a new rule
     NewRule {
         /// The rule's name, such as `no-live-db`
@@ -26,6 +28,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Docs { check } => docs::run(root(), check),
+        Task::E2e(e2e) => e2e.run(),
         Task::NewRule { name } => new_rule::run(root(), &name),
     }
 }

@@ -64,6 +64,7 @@ Examples:
 pub enum GuardVerb {
     #[command(flatten)]
     Wiring(magus_install::Command),
+    Doctor(magus_doctor::Args),
     Allow(magus_history::allow::Args),
     Log(magus_history::log::Args),
     /// Print completions for a shell

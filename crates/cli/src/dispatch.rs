@@ -64,6 +64,13 @@ fn serve_guard(
         GuardVerb::Wiring(command) => {
             magus_install::run(&command, &magus_install::Machine::from_env(dir)?, out)?;
         }
+        GuardVerb::Doctor(args) => {
+            let (machine, policy) =
+                (magus_install::Machine::from_env(dir)?, guard.machine.policy(dir));
+            let rules: Vec<_> = guard.rules.iter().map(|rule| rule.spec()).collect();
+            let status = magus_doctor::run(&args, &machine, &policy, &rules, out)?;
+            return Ok((status == magus_doctor::Status::Fault).into());
+        }
         GuardVerb::Allow(args) => magus_history::allow::run(&args, &trail()?, now, out)?,
         GuardVerb::Log(args) => magus_history::log::run(&args, &trail()?, now, out)?,
         GuardVerb::Completions { shell } => {

@@ -62,7 +62,8 @@ impl Agent {
         let finished = prefix.join("finished");
         if !finished.exists() {
             println!("fetching {}", self.package());
-            let flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", prefix.as_str()];
+            let flags =
+                ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", prefix.as_str()];
             succeed(Command::new("npm").args(["install", self.package()]).args(flags))?;
             fs::write(finished, "")?;
         }

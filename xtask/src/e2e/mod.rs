@@ -43,7 +43,10 @@ impl E2e {
         let mut unshare = Command::new("unshare");
         unshare.args(namespaces.split(' ')).arg(env::current_exe()?).args(env::args_os().skip(1));
         let status = unshare.args(["--isolated", target.as_str()]).status();
-        ensure!(status.context("cannot run unshare, which is part of util-linux")?.success(), "the run failed");
+        ensure!(
+            status.context("cannot run unshare, which is part of util-linux")?.success(),
+            "the run failed"
+        );
         Ok(())
     }
 }

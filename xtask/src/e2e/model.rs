@@ -61,7 +61,8 @@ impl Model {
         for (number, mut request) in server.incoming_requests().enumerate() {
             let body = std::io::read_to_string(request.as_reader()).unwrap_or_default();
             let was_finished = self.main.is_finished;
-            let reply = self.agent.protocol().reply(&format!("call_{number}"), self.next_call(body));
+            let reply =
+                self.agent.protocol().reply(&format!("call_{number}"), self.next_call(body));
             // Codex exits when its main thread ends, even while a subagent works.
             if self.main.is_finished && !was_finished {
                 last_words = Some((request, reply));
@@ -76,7 +77,8 @@ impl Model {
     }
 
     fn next_call(&mut self, body: String) -> Option<ToolCall> {
-        let conversation = self.agent.protocol().conversation(&serde_json::from_str(&body).ok()?)?;
+        let conversation =
+            self.agent.protocol().conversation(&serde_json::from_str(&body).ok()?)?;
         let is_subagent = conversation.prompt.contains(SUBAGENT_PROMPT);
         let part = if is_subagent { &mut self.subagent } else { &mut self.main };
         let action = part.actions.get(conversation.results);

@@ -35,26 +35,38 @@ impl ToolCall {
         let (name, input) = match (action, agent) {
             (Action::Shell(line), Codex) => ("exec_command", json!({"cmd": line})),
             (Action::Shell(line), Gemini) => ("run_shell_command", json!({"command": line})),
-            (Action::Shell(line), OpenCode1) => ("bash", json!({"command": line, "description": "a step"})),
-            (Action::Shell(line), OpenCode2) => ("shell", json!({"command": line})),
-            (Action::Create(path), Codex) => {
-                ("apply_patch", json!(format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\n")))
+            (Action::Shell(line), OpenCode1) => {
+                ("bash", json!({"command": line, "description": "a step"}))
             }
-            (Action::Create(path), Gemini) => ("write_file", json!({"file_path": path, "content": "text"})),
-            (Action::Create(path), OpenCode1) => ("write", json!({"filePath": path, "content": "text"})),
-            (Action::Create(path), OpenCode2) => ("write", json!({"path": path, "content": "text"})),
+            (Action::Shell(line), OpenCode2) => ("shell", json!({"command": line})),
+            (Action::Create(path), Codex) => (
+                "apply_patch",
+                json!(format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\n")),
+            ),
+            (Action::Create(path), Gemini) => {
+                ("write_file", json!({"file_path": path, "content": "text"}))
+            }
+            (Action::Create(path), OpenCode1) => {
+                ("write", json!({"filePath": path, "content": "text"}))
+            }
+            (Action::Create(path), OpenCode2) => {
+                ("write", json!({"path": path, "content": "text"}))
+            }
             (Action::Spawn(title), Codex) => {
                 ("spawn_agent", json!({"message": format!("{title}\n{SUBAGENT_PROMPT}")}))
             }
-            (Action::Spawn(title), Gemini) => {
-                ("invoke_agent", json!({"agent_name": "generalist", "prompt": format!("{title}\n{SUBAGENT_PROMPT}")}))
-            }
-            (Action::Spawn(title), OpenCode1) => {
-                ("task", json!({"description": title, "prompt": SUBAGENT_PROMPT, "subagent_type": "general"}))
-            }
-            (Action::Spawn(title), OpenCode2) => {
-                ("subagent", json!({"description": title, "prompt": SUBAGENT_PROMPT, "agent": "general"}))
-            }
+            (Action::Spawn(title), Gemini) => (
+                "invoke_agent",
+                json!({"agent_name": "generalist", "prompt": format!("{title}\n{SUBAGENT_PROMPT}")}),
+            ),
+            (Action::Spawn(title), OpenCode1) => (
+                "task",
+                json!({"description": title, "prompt": SUBAGENT_PROMPT, "subagent_type": "general"}),
+            ),
+            (Action::Spawn(title), OpenCode2) => (
+                "subagent",
+                json!({"description": title, "prompt": SUBAGENT_PROMPT, "agent": "general"}),
+            ),
         };
         Self { name, input }
     }
@@ -68,7 +80,8 @@ impl Protocol {
             Self::Responses => request["input"].as_array()?.iter().collect(),
             Self::Chat => request["messages"].as_array()?.iter().collect(),
             Self::Gemini => {
-                let turns = request["contents"].as_array()?.iter().filter(|it| it["role"] == "user");
+                let turns =
+                    request["contents"].as_array()?.iter().filter(|it| it["role"] == "user");
                 turns.filter_map(|turn| turn["parts"].as_array()).flatten().collect()
             }
         };
@@ -100,7 +113,9 @@ impl Protocol {
 
 fn responses(id: &str, call: Option<ToolCall>) -> Vec<Value> {
     let item = match call {
-        None => json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}),
+        None => {
+            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]})
+        }
         Some(ToolCall { name, input: Value::String(input) }) => {
             json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
         }
@@ -123,7 +138,9 @@ fn gemini(call: Option<ToolCall>) -> Vec<Value> {
         None => json!({"text": "Done."}),
         Some(ToolCall { name, input }) => json!({"functionCall": {"name": name, "args": input}}),
     };
-    vec![json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]})]
+    vec![
+        json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}),
+    ]
 }
 
 fn chat(id: &str, call: Option<ToolCall>) -> Vec<Value> {
@@ -131,7 +148,10 @@ fn chat(id: &str, call: Option<ToolCall>) -> Vec<Value> {
         None => (json!({"content": "Done."}), "stop"),
         Some(ToolCall { name, input }) => {
             let function = json!({"name": name, "arguments": input.to_string()});
-            (json!({"tool_calls": [{"index": 0, "id": id, "type": "function", "function": function}]}), "tool_calls")
+            (
+                json!({"tool_calls": [{"index": 0, "id": id, "type": "function", "function": function}]}),
+                "tool_calls",
+            )
         }
     };
     vec![json!({"id": id, "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})]

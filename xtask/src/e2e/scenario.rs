@@ -53,7 +53,11 @@ pub const SCENARIOS: [Scenario; 4] = [
         agents: &Agent::ALL,
         setup: Setup::Project,
         main: &[
-            Step { claim: "a deny stops a command, and the model reads why", action: REFUSED_LINE, outcome: STOPPED },
+            Step {
+                claim: "a deny stops a command, and the model reads why",
+                action: REFUSED_LINE,
+                outcome: STOPPED,
+            },
             Step {
                 claim: "a deny stops an edit, and the model reads why",
                 action: Create(".magus/refused"),
@@ -64,15 +68,27 @@ pub const SCENARIOS: [Scenario; 4] = [
                 action: Shell("node -p 1 > advised"),
                 outcome: Outcome::Advised("advised", "advise [interpreter-script]"),
             },
-            Step { claim: "a passed command runs", action: Shell("touch passed"), outcome: Outcome::Ran("passed") },
-            Step { claim: "a passed edit is made", action: Create("edited"), outcome: Outcome::Ran("edited") },
+            Step {
+                claim: "a passed command runs",
+                action: Shell("touch passed"),
+                outcome: Outcome::Ran("passed"),
+            },
+            Step {
+                claim: "a passed edit is made",
+                action: Create("edited"),
+                outcome: Outcome::Ran("edited"),
+            },
         ],
         subagent: &[],
     },
     Scenario {
         agents: &Agent::ALL,
         setup: Setup::User,
-        main: &[Step { claim: "a hook installed with --user denies", action: REFUSED_LINE, outcome: STOPPED }],
+        main: &[Step {
+            claim: "a hook installed with --user denies",
+            action: REFUSED_LINE,
+            outcome: STOPPED,
+        }],
         subagent: &[],
     },
     Scenario {
@@ -99,7 +115,11 @@ pub const SCENARIOS: [Scenario; 4] = [
                 action: Shell("cp notes.txt by-orchestrator"),
                 outcome: Outcome::Stopped("by-orchestrator", "deny [orchestrator-groundwork]"),
             },
-            Step { claim: "it spawns a subagent", action: Spawn("root/build copy"), outcome: Outcome::Finished },
+            Step {
+                claim: "it spawns a subagent",
+                action: Spawn("root/build copy"),
+                outcome: Outcome::Finished,
+            },
         ],
         subagent: &[Step {
             claim: "the subagent does the same work",
@@ -141,7 +161,11 @@ impl Scenario {
         if !all_hold {
             stage.write("last-request.json", &model.main.heard)?;
             let log = fs::read(stage.path("host.log"))?;
-            println!("{}\n{status}; the files are in {}", String::from_utf8_lossy(&log), stage.keep());
+            println!(
+                "{}\n{status}; the files are in {}",
+                String::from_utf8_lossy(&log),
+                stage.keep()
+            );
         }
         Ok(all_hold)
     }

@@ -24,13 +24,17 @@ impl Stage {
     /// A committed workspace, with the guard on `PATH`.
     pub fn new(target: &Utf8Path) -> Result<Self> {
         let dir = TempDir::with_prefix("magus-e2e-")?;
-        let stage = Self { target: target.into(), top: dir.path().canonicalize()?.try_into()?, dir };
+        let stage =
+            Self { target: target.into(), top: dir.path().canonicalize()?.try_into()?, dir };
         for name in ["bin", "home", "state", "tmp"] {
             fs::create_dir(stage.path(name))?;
         }
         fs::copy(target.join("debug/magus"), stage.path("bin/magus"))?;
         // A login shell would otherwise take its PATH from the system's profile.
-        stage.write("home/.profile", &format!("PATH={}\n", shell_words::quote(&stage.search_path()?)))?;
+        stage.write(
+            "home/.profile",
+            &format!("PATH={}\n", shell_words::quote(&stage.search_path()?)),
+        )?;
         stage.write("home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")?;
         stage.write("project/magusfile.buzz", MAGUSFILE)?;
         stage.write("project/notes.txt", "notes\n")?;
