@@ -22,6 +22,9 @@ const FUNCTION_RULES: [&str; 3] = ["command", "write", "spawn"];
 
 const SHELL_KEYS: [&str; 5] = ["name", "decision", "program", "args", "reason"];
 
+/// What the caller is told by a shell rule that gives no reason.
+const NO_REASON: &str = "ask the user what to do in its place";
+
 /// A value, or a sentence on what is wrong with it.
 type Read<T> = Result<T, String>;
 
@@ -145,7 +148,8 @@ impl<'t> Reader<'t> {
             Some(_) => return Err("`args` must be a list of strings".into()),
             None => Vec::new(),
         };
-        Ok(ShellRule { name, decision, program, args, reason: reason.unwrap_or_default(), origin })
+        let reason = reason.filter(|it| !it.is_empty()).unwrap_or_else(|| NO_REASON.into());
+        Ok(ShellRule { name, decision, program, args, reason, origin })
     }
 
     fn tier_hosts(&mut self, tiers: &Data, hosts: Option<Data>) -> Read<Option<BTreeSet<Host>>> {

@@ -53,7 +53,7 @@ pub struct ShellRule {
     pub program: String,
     /// The arguments that a command must all have.
     pub args: Vec<String>,
-    /// What the caller is told, as written. It may be empty.
+    /// What the caller is told.
     pub reason: String,
     /// Where it is declared.
     pub origin: Location,
