@@ -11,8 +11,8 @@ use magus_install::Machine;
 use magus_request::Host;
 use magus_text::excerpt;
 
-/// A line that does nothing, and that `token-state` refuses in any directory.
-const REFUSED_LINE: &str = ": magus/mcp_token";
+/// A line that does nothing, and that `hook-wiring-write` refuses in any directory.
+const REFUSED_LINE: &str = "magus guard allow";
 
 /// The time limit that `install` gives a hook.
 const PATIENCE: Duration = Duration::from_secs(10);
