@@ -42,9 +42,9 @@ struct Interpolation {
     open_braces: usize,
 }
 
-/// The bytes of identifiers and numbers. Every byte of a non-ASCII character is one.
+/// The ASCII bytes of identifiers and numbers.
 const IN_WORD: [bool; 256] = {
-    let mut table = [true; 256];
+    let mut table = [false; 256];
     let mut byte = 0_u8;
     while byte.is_ascii() {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
@@ -126,6 +126,13 @@ impl<'s> Lexer<'s> {
                     start = next;
                     continue;
                 }
+                0x80.. => match self.blank_end(start) {
+                    Some(end) => {
+                        start = end;
+                        continue;
+                    }
+                    None => (Kind::Word, self.word_end(start)),
+                },
                 b'/' if matches!(bytes.get(next), Some(b'/' | b'*')) => {
                     let Some(end) = self.comment_end(start) else { break self.unterminated() };
                     start = end;
@@ -148,10 +155,20 @@ impl<'s> Lexer<'s> {
 
     #[inline]
     fn word_end(&self, mut at: usize) -> usize {
-        while self.source.as_bytes().get(at).is_some_and(|&byte| IN_WORD[usize::from(byte)]) {
+        while let Some(&byte) = self.source.as_bytes().get(at)
+            && (IN_WORD[usize::from(byte)] || !byte.is_ascii() && self.blank_end(at).is_none())
+        {
             at += 1;
         }
         at
+    }
+
+    /// The end of a character that shows as nothing, such as the no-break space of pasted text.
+    #[cold]
+    fn blank_end(&self, at: usize) -> Option<usize> {
+        let next = self.source.get(at..)?.chars().next()?;
+        (next.is_whitespace() || matches!(next, '\u{200b}' | '\u{feff}'))
+            .then(|| at + next.len_utf8())
     }
 
     fn number_end(&self, at: usize) -> usize {

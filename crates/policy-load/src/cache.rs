@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::disk::Stamps;
 
 /// Raise the number whenever the same policy files come to give another [`Side`].
-const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 1);
+const FORMAT: (&str, u32) = (env!("CARGO_PKG_VERSION"), 2);
 
 const SLOTS: u64 = 512;
 

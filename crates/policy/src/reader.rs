@@ -55,6 +55,7 @@ impl<'t> Reader<'t> {
             Ok(text) if text.bytes().take(8).any(|byte| byte == 0) => {
                 return self.error(at(1), "the file looks like UTF-16; save it as UTF-8".into());
             }
+            Ok(text) if !text.contains('\n') => text.replace('\r', "\n"),
             Ok(text) => text,
             Err(why) => return self.error(at(1), format!("the file is not read: {why}")),
         };
@@ -64,6 +65,9 @@ impl<'t> Reader<'t> {
         let (program, file) = (Program::read(&text), Rc::from(file));
         if let Some(fault) = program.fault() {
             self.error(at(fault.line), fault.kind.to_string());
+        }
+        for (line, _) in (1..).zip(text.lines()).filter(|(_, line)| lacks_backslash(line)) {
+            self.error(at(line), r"a call of the guard starts with `magus\guard.`".into());
         }
         self.constants.add(&file, &program);
         for call in program.calls() {
@@ -249,6 +253,12 @@ impl<'t> Reader<'t> {
     fn unenforced(&mut self, at: Location, message: String) {
         keep(&mut self.side.unenforced, Remark { at, message });
     }
+}
+
+/// Whether a line starts a call with another separator, or with the one that a shell swallowed.
+fn lacks_backslash(line: &str) -> bool {
+    let rest = line.trim_start().strip_prefix("magus");
+    rest.is_some_and(|rest| rest.trim_start_matches(['.', '/', ':']).starts_with("guard."))
 }
 
 fn keep(remarks: &mut BTreeSet<Remark>, remark: Remark) {

@@ -31,6 +31,8 @@ fn shown<T: ToString>(items: &[T]) -> String {
 
 #[rstest]
 #[case(ADVISE)]
+#[case(&format!("// old line ends\r{ADVISE}\r"))]
+#[case(&format!("// pasted\n\u{a0}{}", ADVISE.replace(' ', "\u{a0}")))]
 #[case("\u{feff}import \"magus\";\r\nmagus\\guard.builtins({\"raw-tool\": \"advise\"})\r\n")]
 #[case(
     r#"import "magus" as m; m \ guard . builtins(rules: mut {<str: any>, `raw-tool`: "advise",});"#
@@ -169,6 +171,12 @@ fn a_ceiling_rises_only_once_committed(#[case] written: u32, #[case] effective: 
     let minutes = |policy: Policy| policy.parameter("raw-tool", "ceiling_minutes", 30);
     assert_eq!(minutes(Policy::new(side(&[("magusfile.buzz", &text)]), side(&[]))), effective);
     assert_eq!(minutes(Policy::from_magusfile("/ws", &text)), written);
+}
+
+#[rstest]
+fn a_call_with_no_backslash_is_reported(#[values("", ".", "/", "::")] separator: &str) {
+    let policy = Policy::from_magusfile("/ws", &OFF.replace('\\', separator));
+    assert!(shown(&policy.errors(&RULES)).contains(r"starts with `magus\guard.`"));
 }
 
 #[test]
