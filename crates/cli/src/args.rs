@@ -65,6 +65,19 @@ pub enum GuardVerb {
     #[command(flatten)]
     Wiring(magus_install::Command),
     Doctor(magus_doctor::Args),
+    /// Show how a call is read, and why it gets its verdict
+    #[command(after_help = "\
+Examples:
+  magus guard explain 'cd src && sudo rm -rf ../.git'
+  magus guard explain --lease lexer --path README.md
+  magus guard explain -o json < event.json")]
+    Explain {
+        #[command(flatten)]
+        call: Call,
+        #[command(flatten)]
+        output: magus_output::Output,
+    },
+    Replay(magus_replay::Args),
     Allow(magus_history::allow::Args),
     Log(magus_history::log::Args),
     /// Print completions for a shell
@@ -99,7 +112,7 @@ pub enum Ls {
 }
 
 #[derive(Debug, Default, Args)]
-pub struct Judge {
+pub struct Call {
     /// A shell line or a host's event [default: stdin]
     #[arg(value_name = "LINE")]
     pub input: Option<OsString>,
@@ -118,6 +131,12 @@ pub struct Judge {
     /// The job to act under
     #[arg(long, value_name = "ID")]
     pub lease: Option<String>,
+}
+
+#[derive(Debug, Default, Args)]
+pub struct Judge {
+    #[command(flatten)]
+    pub call: Call,
     /// The form of the verdict [default: text, or the host's own for an event]
     #[arg(short, long, value_name = "FORMAT")]
     pub output: Option<Format>,

@@ -20,26 +20,32 @@ pub fn run(Cli { dir, verb }: Cli) -> anyhow::Result<u8> {
         return judge::run(judge, dir.as_deref());
     }
     let guard = Guard::new(magus_rules::ALL);
-    let dir = guard.machine.resolve(&dir.unwrap_or_else(current_dir));
     let mut out = BufWriter::new(anstream::stdout());
-    let status = serve(verb, &guard, &dir, &mut out);
+    let status = serve(verb, &guard, dir.as_deref(), &mut out);
     out.flush()?;
     status
 }
 
-fn serve(verb: Verb, guard: &Guard, dir: &Utf8Path, out: &mut dyn Write) -> anyhow::Result<u8> {
+/// `chosen` is the directory of `-C`, which outranks an event's own.
+fn serve(
+    verb: Verb,
+    guard: &Guard,
+    chosen: Option<&Utf8Path>,
+    out: &mut dyn Write,
+) -> anyhow::Result<u8> {
+    let dir = &guard.machine.resolve(chosen.unwrap_or(&current_dir()));
     let jobs = || Jobs::open(dir, guard.machine.user.state.as_deref());
     match verb {
-        Verb::Guard { verb: Some(verb), .. } => return serve_guard(verb, guard, dir, out),
+        Verb::Guard { verb: Some(verb), .. } => return serve_guard(verb, guard, dir, chosen, out),
         Verb::Guard { verb: None, .. } => {}
         Verb::Job(verb) => return Ok(verb.run(&jobs()?, &mut io::stdin(), out)?),
         Verb::Ls(Ls::Jobs(list)) => list.run(&jobs()?, out)?,
         Verb::Describe(Describe::Job(job)) => job.run(&jobs()?, out)?,
         Verb::Describe(Describe::Rule(it)) => {
-            it.run(guard.rules, &guard.machine.policy(dir), out)?
+            it.run(guard.rules, &guard.machine.policy(dir), out)?;
         }
         Verb::Describe(Describe::Rules(it)) => {
-            it.run(guard.rules, &guard.machine.policy(dir), out)?
+            it.run(guard.rules, &guard.machine.policy(dir), out)?;
         }
         Verb::Query(Query::Output(args)) => {
             let reasoning = |name: &str| {
@@ -57,6 +63,7 @@ fn serve_guard(
     verb: GuardVerb,
     guard: &Guard,
     dir: &Utf8Path,
+    chosen: Option<&Utf8Path>,
     out: &mut dyn Write,
 ) -> anyhow::Result<u8> {
     let (trail, now) = (|| guard.trail().context(NO_STATE), guard.machine.now);
@@ -71,6 +78,10 @@ fn serve_guard(
             let status = magus_doctor::run(&args, &machine, &policy, &rules, out)?;
             return Ok((status == magus_doctor::Status::Fault).into());
         }
+        GuardVerb::Explain { call, output } => {
+            output.print(out, &judge::explain(&call, guard, chosen)?)?;
+        }
+        GuardVerb::Replay(args) => magus_replay::run(&args, guard, dir, out)?,
         GuardVerb::Allow(args) => magus_history::allow::run(&args, &trail()?, now, out)?,
         GuardVerb::Log(args) => magus_history::log::run(&args, &trail()?, now, out)?,
         GuardVerb::Completions { shell } => {

@@ -3,33 +3,39 @@
 use std::io::{self, IsTerminal as _, Read as _, Write as _};
 use std::panic::{self, AssertUnwindSafe};
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
 use camino::Utf8Path;
 use magus_engine::{Guard, notice};
+use magus_explain::Explanation;
 use magus_hosts::{Dialect, MAX_EVENT_BYTES};
 use magus_request::{Action, Caller, Change, Request};
 use magus_verdict::{Decision, Verdict};
 
-use crate::args::{Format, Judge};
+use crate::args::{Call, Format, Judge};
 use crate::{REFUSED, current_dir};
 
 /// How much of an oversized event is read and dropped. A host whose write fails may take the hook
 /// for broken and let the call through.
 const MAX_DRAINED_BYTES: u64 = 256 << 20;
 
+const TOO_LARGE: &str = "the event is over the limit of 16 MiB";
+
+/// The call that the operand or stdin describes.
+struct Asked {
+    request: Request,
+    /// The dialect of its host, if the input is an event.
+    dialect: Option<Dialect>,
+    /// Whether it is an event of which only the start was read.
+    is_cut_short: bool,
+}
+
 pub fn run(args: &Judge, dir: Option<&Utf8Path>) -> anyhow::Result<u8> {
     // Some hosts deny a call, or show the model a backtrace, when a hook writes to stderr.
     panic::set_hook(Box::new(|_| ()));
     let guard = Guard::new(magus_rules::ALL);
-    let input = read_input(args)?;
-    let is_too_large = input.len() > MAX_EVENT_BYTES;
-    let (mut request, dialect) = decode(args, input, guard.machine.user.home.as_deref())?;
-    request.lease.clone_from(&args.lease);
-    if let Some(dir) = dir {
-        request.dir = dir.into();
-    }
-    let verdict = if is_too_large && dialect.is_some() {
-        Verdict::new(vec![notice::over_limit("the event is over the limit of 16 MiB")])
+    let Asked { request, dialect, is_cut_short } = read(&args.call, &guard, dir)?;
+    let verdict = if is_cut_short {
+        Verdict::new(vec![notice::over_limit(TOO_LARGE)])
     } else {
         panic::catch_unwind(AssertUnwindSafe(|| guard.answer(&request)))
             .unwrap_or_else(|_| Verdict::new(vec![notice::unfinished("judging", Decision::Deny)]))
@@ -51,8 +57,25 @@ pub fn run(args: &Judge, dir: Option<&Utf8Path>) -> anyhow::Result<u8> {
     Ok(if verdict.decision() == Decision::Deny { REFUSED } else { 0 })
 }
 
+pub fn explain(args: &Call, guard: &Guard, dir: Option<&Utf8Path>) -> anyhow::Result<Explanation> {
+    let Asked { request, is_cut_short, .. } = read(args, guard, dir)?;
+    ensure!(!is_cut_short, TOO_LARGE);
+    Ok(Explanation::new(guard, &request))
+}
+
+fn read(args: &Call, guard: &Guard, dir: Option<&Utf8Path>) -> anyhow::Result<Asked> {
+    let input = read_input(args)?;
+    let is_too_large = input.len() > MAX_EVENT_BYTES;
+    let (mut request, dialect) = decode(args, input, guard.machine.user.home.as_deref())?;
+    request.lease.clone_from(&args.lease);
+    if let Some(dir) = dir {
+        request.dir = dir.into();
+    }
+    Ok(Asked { request, dialect, is_cut_short: is_too_large && dialect.is_some() })
+}
+
 /// The operand, or else stdin up to one byte past the limit.
-fn read_input(args: &Judge) -> anyhow::Result<Vec<u8>> {
+fn read_input(args: &Call) -> anyhow::Result<Vec<u8>> {
     if let Some(operand) = &args.input {
         return Ok(operand.as_encoded_bytes().into());
     }
@@ -73,7 +96,7 @@ fn read_input(args: &Judge) -> anyhow::Result<Vec<u8>> {
 
 /// The request, and the dialect of its host if the input is an event.
 fn decode(
-    args: &Judge,
+    args: &Call,
     input: Vec<u8>,
     home: Option<&Utf8Path>,
 ) -> anyhow::Result<(Request, Option<Dialect>)> {

@@ -66,6 +66,18 @@ impl<'c> Case<'c> {
         self.rules.iter().filter(would_fire).map(|rule| rule.name).collect()
     }
 
+    /// What the rules that are not in force here would have found, each ruled a pass.
+    pub fn muted(&self) -> Vec<Ruling> {
+        let Ok(call) = &self.call else { return Vec::new() };
+        let is_off =
+            |rule: &&&Rule| self.facts.policy().setting(&rule.spec()).in_force() == Setting::Off;
+        let first_finding = |rule: &&Rule| {
+            let finding = survive(|| rule.findings(call, &self.facts))?.into_iter().next()?;
+            Some(Ruling::new(rule.name, Decision::Pass, finding))
+        };
+        self.rules.iter().filter(is_off).filter_map(first_finding).collect()
+    }
+
     fn rulings(&self, call: &Call, is_news: &dyn Fn(&Ruling) -> bool) -> Vec<Ruling> {
         let facts = &self.facts;
         let mut notices = Vec::new();
