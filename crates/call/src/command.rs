@@ -1,5 +1,6 @@
 //! One command that a call would run.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
@@ -71,6 +72,16 @@ impl Command {
     /// The command as git reads it, if it is git.
     pub fn git(&self) -> Option<&Git> {
         self.details.as_ref()?.git.as_ref()
+    }
+
+    /// The command as git reads it, if it is git or `magus vcs`.
+    pub fn vcs(&self) -> Option<Cow<'_, Git>> {
+        if let Some(git) = self.git() {
+            return Some(Cow::Borrowed(git));
+        }
+        self.magus()?.after("vcs")?;
+        let verb = self.args().iter().position(|arg| arg == "vcs")? + 1;
+        Git::read("git", &self.args()[verb..]).map(Cow::Owned)
     }
 
     /// The command as magus reads it, if it is magus.

@@ -55,6 +55,11 @@ impl Checkout {
         self.git_dir != self.common_dir
     }
 
+    /// Whether a merge or a cherry-pick has stopped midway in it.
+    pub fn is_midway(&self, disk: &dyn Disk) -> bool {
+        ["MERGE_HEAD", "CHERRY_PICK_HEAD"].iter().any(|name| disk.exists(&self.git_dir.join(name)))
+    }
+
     /// Whether both are worktrees of one repository. A clone is another repository.
     pub fn same_repository(&self, other: &Self) -> bool {
         self.common_dir == other.common_dir

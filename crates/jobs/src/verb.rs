@@ -92,7 +92,7 @@ impl Verb {
                 writeln!(out, "Declared job `{id}`.")?;
                 writeln!(
                     out,
-                    "Title its worker `{parent}/work {id}`, and have it run `magus job exec {id}`."
+                    "Spawn its worker with the title `{parent}/<role> {id}`, and have it run `magus job exec {id}`."
                 )?;
             }
             Self::Exec { id } => {

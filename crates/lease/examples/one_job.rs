@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let worker = Caller::new(Some(Host::Codex), Some("session".into()), Some("agent".into()));
     store.commit(
         &worker,
-        &[Effect::Take { id: "lexer".into(), checkout: checkout.into() }],
+        &[Effect::Take { id: "lexer".into(), checkout: Some(checkout.into()) }],
         now,
     )?;
     store.exec("lexer", checkout, now)?;

@@ -53,8 +53,8 @@ impl DeclaredPath {
         self.spellings().iter().any(|ours| theirs.iter().any(|theirs| meet(ours, theirs)))
     }
 
-    /// The directory, free of wildcards, that holds all that this covers.
-    pub(crate) fn stem(&self) -> Vec<&str> {
+    /// Its names up to the first wildcard. All that it covers lies there or beneath.
+    pub fn stem(&self) -> Vec<&str> {
         names(&self.0).take_while(|name| !name.contains(WILDCARDS) && !name.contains('{')).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use magus_request::Caller;
 
 use crate::holders::Claim;
@@ -20,8 +20,8 @@ pub enum Effect {
     Take {
         /// The row.
         id: String,
-        /// The checkout that `job exec` runs in.
-        checkout: Utf8PathBuf,
+        /// The checkout that `job exec` runs in, unless the line does not tell.
+        checkout: Option<Utf8PathBuf>,
     },
     /// A main thread gives this row back.
     Release(String),
@@ -130,8 +130,10 @@ fn apply_to_ledger(
     rows: &Rows,
     now: SystemTime,
 ) {
-    let will_fail = |id: &str, checkout: &Utf8Path| {
-        rows.get(id).is_some_and(|row| row.running_outside(checkout).is_some())
+    let will_fail = |id: &str, checkout: &Option<Utf8PathBuf>| {
+        rows.get(id)
+            .zip(checkout.as_ref())
+            .is_some_and(|(row, it)| row.running_outside(it).is_some())
     };
     match effect {
         Effect::Fork(id) => ledger.entry(id).forking = Some(unix_seconds(now)),

@@ -18,7 +18,7 @@ const CLAIM: &str = "pending";
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub id: String,
-    pub checkout: Utf8PathBuf,
+    pub checkout: Option<Utf8PathBuf>,
     pub at: u64,
     /// Whether nobody had taken the row by then.
     pub was_untaken: bool,
@@ -28,9 +28,10 @@ impl Claim {
     /// Whether `row` shows that the command ran. The row may have ended before its worker's next
     /// call, which must not free that worker.
     pub(crate) fn is_met_by(&self, row: &Row) -> bool {
-        match row.state {
-            State::Running => row.running_outside(&self.checkout).is_none(),
-            _ => self.was_untaken && row.is_taken_in(&self.checkout),
+        match (&self.checkout, row.state) {
+            (Some(root), State::Running) => row.running_outside(root).is_none(),
+            (Some(root), _) => self.was_untaken && row.is_taken_in(root),
+            (None, _) => self.was_untaken && row.checkout_root.is_some(),
         }
     }
 }

@@ -31,7 +31,7 @@ fn caller(agent: Option<&str>) -> Caller {
 }
 
 fn take(id: &str) -> Effect {
-    Effect::Take { id: id.into(), checkout: "/w".into() }
+    Effect::Take { id: id.into(), checkout: Some("/w".into()) }
 }
 
 impl World {
@@ -80,6 +80,18 @@ fn a_take_binds_once_the_row_runs_in_that_checkout(
     world.exec("lexer", root);
     assert_eq!(world.lease(Some("a1")).as_deref(), lease);
     assert_eq!((world.lease(Some("a2")), world.lease(None)), (None, None));
+}
+
+#[rstest]
+fn a_take_in_an_unknown_checkout_binds_only_to_a_row_that_was_free(world: World) {
+    let take = [Effect::Take { id: "lexer".into(), checkout: None }];
+    world.call(&caller(Some("a1")), &take);
+    world.exec("lexer", "/new");
+    world.call(&caller(Some("a2")), &take);
+    assert_eq!(
+        (world.lease(Some("a1")).as_deref(), world.lease(Some("a2"))),
+        (Some("lexer"), None)
+    );
 }
 
 #[rstest]

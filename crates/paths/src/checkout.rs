@@ -88,11 +88,6 @@ impl Checkout {
         }
         all
     }
-
-    /// Whether a merge or a cherry-pick has stopped midway here.
-    pub fn is_midway(&self) -> bool {
-        ["MERGE_HEAD", "CHERRY_PICK_HEAD"].iter().any(|name| self.git_dir.join(name).exists())
-    }
 }
 
 /// Where the one-line file `name` in `git_dir` points.

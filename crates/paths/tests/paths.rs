@@ -85,10 +85,6 @@ fn worktrees_know_each_other() {
     assert_eq!(at("of-bare").worktrees(), [at("of-bare")]);
     assert_eq!(linked.main_root(), top.root);
     assert!(linked.is_linked() && !top.is_linked() && !at("top/sub").is_linked());
-    assert!(linked.same_repository(&top) && !top.same_repository(&at("top/sub")));
-
-    scratch
-        .run("git -C top commit -qm x --allow-empty; git -C linked merge --no-ff --no-commit main");
     assert!(linked.is_midway() && !top.is_midway());
 }
 

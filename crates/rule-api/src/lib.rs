@@ -27,6 +27,7 @@
 
 mod example;
 mod facts;
+pub mod jobs;
 mod offer;
 pub mod page;
 mod pathspec;

@@ -5,6 +5,7 @@
 //! a linked worktree at [`WORKTREE`]. Claude Code's main thread calls from [`ROOT`].
 
 mod disk;
+pub mod jobs;
 mod scenes;
 mod world;
 
