@@ -8,7 +8,7 @@ use magus_request::Host;
 use magus_text::{age, code};
 use magus_wiring::{File, GuardCommand, Hook, Wiring, hook_events};
 
-use crate::probe::{self, Failure};
+use crate::probe;
 use crate::report::{Check, Section, Status};
 
 /// A hook file that exists.
@@ -85,10 +85,13 @@ impl Found {
                 Check::new(Status::Fault, format!("{path}: `{setting}` turns the hook off"));
             checks.push(check.fixed_by("Remove that setting."));
         }
-        if wiring.has_loose_syntax && wiring.runs_guard() {
-            let message =
-                format!("{path}: {} may ignore a file with comments or trailing commas", file.host);
-            checks.push(Check::new(Status::Warning, message));
+        if let Some(syntax) = wiring.loose_syntax.filter(|_| wiring.runs_guard()) {
+            let (status, verb) = match file.host {
+                Host::Codex | Host::Gemini => (Status::Fault, "does not"),
+                _ => (Status::Warning, "may not"),
+            };
+            let message = format!("{path}: {} {verb} read a file with {syntax}", file.host);
+            checks.push(Check::new(status, message).fixed_by("Save it as plain JSON."));
         }
         checks
     }
@@ -99,9 +102,11 @@ impl Found {
             Ok(()) => {
                 return Check::new(Status::Ok, format!("{path}: the hook refused a sample call"));
             }
-            Err(Failure::Passed)
-                if command.is_plain && machine.find(&command.program).is_none() =>
-            {
+            Err(_) if command.program == "magus" && machine.find("magus").is_none() => {
+                let check = Check::new(Status::Fault, format!("{path}: `magus` is not on PATH"));
+                return check.fixed_by(format!("Put {} on PATH.", machine.program.display()));
+            }
+            Err(_) if command.is_plain && machine.find(&command.program).is_none() => {
                 format!("the hook's program, {}, is not found", code(&command.program))
             }
             Err(failure) => format!("{} {failure}", code(&command.line)),

@@ -91,3 +91,10 @@ fn the_policy_is_reviewed(#[case] magusfile: &str, #[case] status: Status, #[cas
     let (found, report) = examine(DENY, &wired("magus guard", "").to_string(), magusfile);
     assert!(found == status && report.contains(says), "{report}");
 }
+
+#[rstest]
+#[case("// mine\n", Status::Warning)]
+#[case("\u{feff}", Status::Fault)]
+fn what_the_host_cannot_load_is_a_fault(#[case] start: &str, #[case] status: Status) {
+    assert_eq!(examine(DENY, &format!("{start}{}", wired("magus guard", "")), "").0, status);
+}

@@ -49,10 +49,10 @@ pub fn installed(
         if let Some(setting) = wiring.switched_off_by {
             writeln!(out, "  {WARN}`{setting}` in this file turns the hook off.{WARN:#}")?;
         }
-        if wiring.has_loose_syntax {
+        if let Some(syntax) = wiring.loose_syntax {
             writeln!(
                 out,
-                "  {WARN}This file has comments or trailing commas, so {host} may ignore it.{WARN:#}"
+                "  {WARN}This file has {syntax}, for which {host} may ignore it. Take that out.{WARN:#}"
             )?;
         }
     }

@@ -59,12 +59,20 @@ impl From<jsonc_parser::errors::ParseError> for SyntaxError {
 }
 
 pub fn read_json(host: Host, text: &str) -> Result<Wiring, SyntaxError> {
-    if let Ok(settings) = serde_json::from_str(text) {
-        return Ok(wiring(host, &settings));
-    }
-    let settings: Value = jsonc_parser::parse_to_serde_value(text, &JSON_SYNTAX)?;
-    let has_loose_syntax = host != Host::Gemini && !text.trim().is_empty();
-    Ok(Wiring { has_loose_syntax, ..wiring(host, &settings) })
+    let parse = |options| jsonc_parser::parse_to_serde_value::<Value>(text, &options);
+    let settings = parse(JSON_SYNTAX)?;
+    let loose_syntax = if text.starts_with('\u{feff}') {
+        Some("a byte-order mark")
+    } else if parse(ParseOptions { allow_trailing_commas: false, ..JSON_SYNTAX }).is_err() {
+        Some("a trailing comma")
+    } else if host != Host::Gemini
+        && parse(ParseOptions { allow_comments: false, ..JSON_SYNTAX }).is_err()
+    {
+        Some("a comment")
+    } else {
+        None
+    };
+    Ok(Wiring { loose_syntax, ..wiring(host, &settings) })
 }
 
 pub fn read_toml(host: Host, text: &str) -> Result<Wiring, SyntaxError> {
@@ -104,7 +112,7 @@ fn wiring(host: Host, settings: &Value) -> Wiring {
     if host == Host::Gemini && skipped.filter_map(Value::as_str).any(is_guard) {
         switched_off_by = Some("hooksConfig.disabled");
     }
-    Wiring { hooks, switched_off_by, has_loose_syntax: false }
+    Wiring { hooks, switched_off_by, loose_syntax: None }
 }
 
 /// The handlers of one entry in an event's list. Cursor and Copilot CLI list them ungrouped.

@@ -12,8 +12,9 @@ pub struct Wiring {
     pub hooks: Vec<Hook>,
     /// The setting that turns hooks off, such as `disableAllHooks`.
     pub switched_off_by: Option<&'static str>,
-    /// Whether it has comments or trailing commas that its host is not known to read.
-    pub has_loose_syntax: bool,
+    /// What it has that is not JSON and that its host is not known to read, such as `a comment`.
+    /// Codex and Gemini CLI then load none of it.
+    pub loose_syntax: Option<&'static str>,
 }
 
 /// One hook that runs the guard.
@@ -34,13 +35,14 @@ pub struct Hook {
 impl File {
     /// Reads `text` as this file's content.
     pub fn read(&self, text: &str) -> Result<Wiring, SyntaxError> {
-        let text = text.trim_start_matches('\u{feff}');
+        let unmarked = text.trim_start_matches('\u{feff}');
         match self.format {
             Format::Json => settings::read_json(self.host, text),
-            Format::Toml => settings::read_toml(self.host, text),
-            Format::Plugin => {
-                Ok(Wiring { hooks: plugin::read(text).into_iter().collect(), ..Wiring::default() })
-            }
+            Format::Toml => settings::read_toml(self.host, unmarked),
+            Format::Plugin => Ok(Wiring {
+                hooks: plugin::read(unmarked).into_iter().collect(),
+                ..Wiring::default()
+            }),
         }
     }
 }
@@ -54,7 +56,7 @@ impl Wiring {
     /// Whether the guard is shown to be asked under `next` about every call that it is asked about
     /// now.
     pub fn is_kept_by(&self, next: &Self) -> bool {
-        let still_loads = self.has_loose_syntax || !next.has_loose_syntax;
+        let still_loads = self.loose_syntax.is_some() || next.loose_syntax.is_none();
         let mut refusing = self.hooks.iter().filter(|hook| hook.can_refuse());
         refusing.all(|hook| still_loads && next.hooks.iter().any(|it| it.stands_in_for(hook)))
     }

@@ -121,3 +121,17 @@ fn a_setting_turns_hooks_off(#[case] path: &str, #[case] text: &str, #[case] by:
 fn a_fault_has_its_line(#[case] path: &str, #[case] text: &str, #[case] line: usize) {
     assert_eq!(read(path, text).unwrap_err().line, line);
 }
+
+#[rstest]
+#[case(".codex/hooks.json", "{} // mine", Some("a comment"))]
+#[case(".gemini/settings.json", "{} // mine", None)]
+#[case(".gemini/settings.json", "[1,]", Some("a trailing comma"))]
+#[case(".gemini/settings.json", "\u{feff}{}", Some("a byte-order mark"))]
+#[case(CLAUDE, "{\r\n}\r\n", None)]
+fn what_a_host_may_not_read_is_named(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] syntax: Option<&str>,
+) {
+    assert_eq!(read(path, text).unwrap().loose_syntax, syntax);
+}

@@ -13,6 +13,7 @@ use std::{env, fs};
 use anyhow::{Context as _, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::process::{cargo, succeed, target_dir};
 use agent::Agent;
 use scenario::SCENARIOS;
 
@@ -33,9 +34,8 @@ impl E2e {
         if let Some(target) = &self.isolated {
             return play(agents, target);
         }
-        let target = cargo_metadata::MetadataCommand::new().no_deps().exec()?.target_directory;
-        let cargo = env::var_os("CARGO").unwrap_or("cargo".into());
-        succeed(Command::new(cargo).args(["build", "--quiet", "--package", "magus-cli"]))?;
+        let target = target_dir()?;
+        succeed(cargo().args(["build", "--quiet", "--package", "magus-cli"]))?;
         agents.iter().try_for_each(|agent| agent.download(&target))?;
 
         // The process namespace ends whatever a host leaves running.
@@ -66,14 +66,5 @@ fn play(agents: &[Agent], target: &Utf8Path) -> Result<()> {
         }
     }
     ensure!(failures == 0, "{failures} of the scenarios failed");
-    Ok(())
-}
-
-/// Runs a command, and shows its output only if it fails.
-fn succeed(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    let said = [output.stdout, output.stderr].concat();
-    ensure!(output.status.success(), "{program} failed:\n{}", String::from_utf8_lossy(&said));
     Ok(())
 }

@@ -37,16 +37,19 @@ struct Step {
     outcome: Outcome,
 }
 
-/// Each names the file that the call makes if it runs, and then what the model must read.
 enum Outcome {
+    /// The file is not made, and the model reads the text.
     Stopped(&'static str, &'static str),
+    /// The file is made, and the model reads the text.
     Advised(&'static str, &'static str),
+    /// The file is made.
     Ran(&'static str),
-    Finished,
+    /// The model reads the text.
+    Printed(&'static str),
 }
 
 const REFUSED_LINE: Action = Shell("echo magus/mcp_token > refused");
-const STOPPED: Outcome = Outcome::Stopped("refused", "deny [token-state]: `echo`");
+const STOPPED: Outcome = Outcome::Stopped("refused", "deny [token-state]");
 
 pub const SCENARIOS: [Scenario; 4] = [
     Scenario {
@@ -107,8 +110,8 @@ pub const SCENARIOS: [Scenario; 4] = [
         main: &[
             Step {
                 claim: "a session forks a job",
-                action: Shell("magus job fork copy > ../tmp/forked || rm ../tmp/forked"),
-                outcome: Outcome::Ran("../tmp/forked"),
+                action: Shell("magus job fork copy"),
+                outcome: Outcome::Printed("Declared job"),
             },
             Step {
                 claim: "the orchestrator is refused its own groundwork",
@@ -118,7 +121,7 @@ pub const SCENARIOS: [Scenario; 4] = [
             Step {
                 claim: "it spawns a subagent",
                 action: Spawn("root/build copy"),
-                outcome: Outcome::Finished,
+                outcome: Outcome::Ran("by-subagent"),
             },
         ],
         subagent: &[Step {
@@ -133,13 +136,6 @@ impl Scenario {
     /// Runs the session, prints each claim with its result, and says whether all of them hold.
     pub fn play(&self, agent: Agent, target: &Utf8Path) -> Result<bool> {
         let stage = Stage::new(target)?;
-        let mut install = stage.command("magus")?;
-        install.args(["guard", "install", "--host", agent.host()]);
-        succeed(install.args((self.setup == Setup::User).then_some("--user")))?;
-        if self.setup == Setup::Teammate {
-            fs::remove_file(stage.path("bin/magus"))?;
-        }
-
         let part = |steps: &[Step]| Part::new(steps.iter().map(|step| step.action));
         let mut model = Model { agent, main: part(self.main), subagent: part(self.subagent) };
         let status = model.serve(|url| {
@@ -147,6 +143,7 @@ impl Scenario {
             let mut host = stage.command("timeout")?;
             host.args(["--kill-after=5", SECONDS]).stdout(log.try_clone()?).stderr(log);
             agent.configure(&stage, url, &mut host)?;
+            self.setup.install(agent, &stage)?;
             Ok(host.arg("Follow the script.").status()?)
         })?;
 
@@ -171,6 +168,18 @@ impl Scenario {
     }
 }
 
+impl Setup {
+    fn install(&self, agent: Agent, stage: &Stage) -> Result<()> {
+        let mut install = stage.command("magus")?;
+        install.args(["guard", "install", "--host", agent.host()]);
+        succeed(install.args((*self == Self::User).then_some("--user")))?;
+        if *self == Self::Teammate {
+            fs::remove_file(stage.path("bin/magus"))?;
+        }
+        Ok(())
+    }
+}
+
 impl Outcome {
     fn holds(&self, stage: &Stage, heard: &str) -> bool {
         let is_made = |file| stage.path("project").join(file).exists();
@@ -178,7 +187,7 @@ impl Outcome {
             Self::Stopped(file, reason) => !is_made(file) && heard.contains(reason),
             Self::Advised(file, advice) => is_made(file) && heard.contains(advice),
             Self::Ran(file) => is_made(file),
-            Self::Finished => true,
+            Self::Printed(text) => heard.contains(text),
         }
     }
 }
