@@ -1,8 +1,12 @@
 //! The project's own chores: `cargo xtask --help` lists them.
 
+mod bench;
+mod check_install;
+mod dist;
 mod docs;
 mod e2e;
 mod new_rule;
+mod process;
 
 use camino::Utf8Path;
 use clap::Parser;
@@ -11,6 +15,11 @@ use clap::Parser;
 #[derive(Debug, Parser)]
 #[command(name = "cargo xtask")]
 enum Task {
+    Bench(bench::Args),
+    /// Install the guard in each supported way, and use its crates from outside the workspace
+    CheckInstall,
+    /// Build a release archive under target/dist
+    Dist,
     /// Write the rule reference under docs/rules from the rules' doc comments
     Docs {
         /// Change nothing, and fail if a page is out of date
@@ -27,6 +36,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
+        Task::CheckInstall => check_install::run(root()),
+        Task::Dist => dist::archive(root()).map(|archive| println!("{archive}")),
         Task::Docs { check } => docs::run(root(), check),
         Task::E2e(e2e) => e2e.run(),
         Task::NewRule { name } => new_rule::run(root(), &name),
