@@ -11,9 +11,18 @@ pub static ALL: &[&Rule] = &[
     &magus_rule_worktree_remove::RULE,
     &magus_rule_conflict_commit::RULE,
     // Leases.
+    &magus_rule_lease_undeclared::RULE,
+    &magus_rule_lease_write::RULE,
+    &magus_rule_lease_vcs::RULE,
+    &magus_rule_lease_rebind::RULE,
+    &magus_rule_lease_terminal::RULE,
+    &magus_rule_leased_path::RULE,
+    &magus_rule_spawn_duplicate::RULE,
     // House style.
     &magus_rule_sed_in_place::RULE,
     // Orchestration.
+    &magus_rule_spawn_names_model::RULE,
+    &magus_rule_orchestrator_groundwork::RULE,
 ];
 
 /// The built-in rule of that name.

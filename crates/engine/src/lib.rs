@@ -36,7 +36,7 @@ pub mod notice;
 use magus_request::{Request, Stage};
 use magus_rule_api::Rule;
 use magus_trail::Trail;
-use magus_verdict::{Decision, Verdict};
+use magus_verdict::Verdict;
 
 pub use case::Case;
 pub use facts::Situation;
@@ -76,9 +76,7 @@ impl<'a> Guard<'a> {
             return verdict;
         }
         trail.take_allowance(request, &mut verdict, self.machine.now);
-        if verdict.decision() != Decision::Deny
-            && let Some(refusal) = jobs::commit(&case)
-        {
+        if let Some(refusal) = jobs::commit(&case, verdict.decision()) {
             verdict = Verdict::new(vec![refusal]);
         }
         self.record(request, &mut verdict);

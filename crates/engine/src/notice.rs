@@ -38,3 +38,9 @@ pub(crate) fn jobs_unreadable(cause: &str) -> Ruling {
     let finding = Finding::new(seen, Instead::say("tell the user, who can repair the job store"));
     Ruling::new("jobs-unreadable", Decision::Advise, finding)
 }
+
+pub(crate) fn binding_unwritten(cause: &magus_lease::Error) -> Ruling {
+    let seen = format!("the guard cannot record who takes this job: {cause}");
+    let finding = Finding::new(seen, Instead::say("tell the user, who can repair the job store"));
+    Ruling::new("binding-unwritten", Decision::Deny, finding)
+}

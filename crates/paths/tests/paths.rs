@@ -85,7 +85,7 @@ fn worktrees_know_each_other() {
     assert_eq!(at("of-bare").worktrees(), [at("of-bare")]);
     assert_eq!(linked.main_root(), top.root);
     assert!(linked.is_linked() && !top.is_linked() && !at("top/sub").is_linked());
-    assert!(linked.is_midway() && !top.is_midway());
+    assert!(linked.same_repository(&top) && !top.same_repository(&at("top/sub")));
 }
 
 #[rstest]
