@@ -3,7 +3,7 @@
 use magus_programs::JobVerb;
 use serde_json::Value;
 
-use crate::{Command, Disk, Field, Stream};
+use crate::{Command, Disk, Field, Stream, Target};
 
 /// A job verb and the row that it is about.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct JobCall {
     pub id: Option<String>,
     /// The parent that a fork names. It is unknown when the row on stdin is.
     pub parent: Option<Field>,
+    /// Where it runs, after `-C`.
+    pub dir: Target,
 }
 
 impl Command {
@@ -30,7 +32,11 @@ impl Command {
             };
             (id, parent) = (id.or_else(|| key("id")), parent.or_else(|| key("parent")));
         }
-        Some(JobCall { verb, id: id.and_then(|id| id.known().map(Into::into)), parent })
+        let dir = magus
+            .options
+            .value("C")
+            .map_or_else(|| self.dir.clone(), |it| self.dir.resolve(it, disk));
+        Some(JobCall { verb, id: id.and_then(|id| id.known().map(Into::into)), parent, dir })
     }
 
     fn json_input(&self, disk: &dyn Disk) -> Option<Value> {

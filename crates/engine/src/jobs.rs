@@ -104,9 +104,9 @@ fn of_job_verbs(call: &Call, facts: &Situation) -> Vec<(Option<Rc<Repo>>, Effect
         || Some(facts.standing().lease().filter(|_| !facts.standing().is_unleased())?.to_owned());
     let mut held = LazyCell::new(held);
     for command in call.commands().filter(runs) {
-        let Some(JobCall { verb, id: Some(id), .. }) = command.job(facts) else { continue };
+        let Some(JobCall { verb, id: Some(id), dir, .. }) = command.job(facts) else { continue };
         // The line may be about to make the worktree that it enters.
-        let dir = command.dir.known().filter(|dir| dir.is_dir());
+        let dir = dir.known().filter(|dir| dir.is_dir());
         let repo = dir.map_or_else(|| facts.repo.clone(), |dir| facts.machine.repo(dir));
         let effect = match verb {
             _ if !is_id(&id) => continue,

@@ -1,7 +1,7 @@
 //! `magus describe job`: all of one row.
 
 use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 use std::time::SystemTime;
 
 use magus_lease::Row;
@@ -27,7 +27,9 @@ impl Describe {
         let row = jobs.store.get(&self.id)?;
         Ok(match self.output.format {
             Format::Text => write!(out, "{}", Details(&row, SystemTime::now())),
-            Format::Json => writeln!(out, "{}", serde_json::json!(row)),
+            Format::Json => {
+                writeln!(out, "{}", serde_json::to_string(&row).map_err(io::Error::from)?)
+            }
         }?)
     }
 }

@@ -82,9 +82,7 @@ impl Store {
             && let (Some(id), false) = self.bound_row(caller, rows)?
         {
             seat.set_binding(Some(&id))?;
-            if seat.claim()?.is_some_and(|claim| claim.id == id) {
-                seat.set_claim(None)?;
-            }
+            seat.drop_claim(&id)?;
         }
         Ok(())
     }
@@ -99,16 +97,18 @@ impl Store {
         let agent =
             if let Effect::Bind { agent, .. } = effect { Some(&**agent) } else { caller.agent() };
         match (effect, self.seat(caller, agent)) {
-            (Effect::Spawn { id, role }, _) => self.set_role(id, Some(role))?,
+            (Effect::Spawn { id, role }, seat) => {
+                // After a declined `job exec`, the new worker's own must not bind its spawner.
+                seat.map_or(Ok(()), |seat| seat.drop_claim(id))?;
+                self.set_role(id, Some(role))?;
+            }
             (Effect::Take { id, checkout }, Some(seat)) => {
                 let was_untaken = rows.get(id).is_none_or(|row| row.checkout_root.is_none());
                 let (id, checkout, at) = (id.clone(), checkout.clone(), unix_seconds(now));
                 seat.set_claim(Some(&Claim { id, checkout, at, was_untaken }))?;
             }
             (Effect::Release(id), Some(seat)) => {
-                if seat.claim()?.is_some_and(|claim| claim.id == *id) {
-                    seat.set_claim(None)?;
-                }
+                seat.drop_claim(id)?;
                 if seat.binding()?.as_ref() == Some(id) {
                     seat.set_binding(None)?;
                 }

@@ -59,7 +59,7 @@ pub enum Error {
     #[error("that id is taken: {0}")]
     Live(String),
     /// The write paths meet those of an unrelated row.
-    #[error("the write path {} overlaps {} of another job: {holder}", code(.ours), code(.theirs))]
+    #[error("the write path {} overlaps {}, which is claimed: {holder}", code(.ours), code(.theirs))]
     Overlap {
         /// The new row's path.
         ours: String,

@@ -53,6 +53,14 @@ impl Seat {
         Ok(text.and_then(|text| serde_json::from_str(&text).ok()))
     }
 
+    pub(crate) fn drop_claim(&self, id: &str) -> Result<(), Error> {
+        if self.claim()?.is_some_and(|claim| claim.id == id) {
+            self.set_claim(None)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn set_claim(&self, claim: Option<&Claim>) -> Result<(), Error> {
         let line = claim.map(|claim| serde_json::json!(claim).to_string());
         write_note(&self.0.with_extension(CLAIM), line.as_deref())

@@ -95,6 +95,14 @@ fn a_take_in_an_unknown_checkout_binds_only_to_a_row_that_was_free(world: World)
 }
 
 #[rstest]
+fn a_declined_take_does_not_bind_the_spawner_of_the_rows_worker(world: World) {
+    world.call(&caller(None), &[take("lexer")]);
+    world.call(&caller(None), &[Effect::Spawn { id: "lexer".into(), role: "work".into() }]);
+    world.exec("lexer", "/w");
+    assert_eq!(world.lease(None), None);
+}
+
+#[rstest]
 fn a_binding_is_the_file_that_the_build_tool_reads(world: World) {
     world.call(&caller(None), &[Effect::Bind { id: "lexer".into(), agent: "a1".into() }]);
     let path = world.store.path().with_file_name("agents").join("e8be32295b2b001e0d1a81ab");

@@ -35,7 +35,7 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
     jobs.peek()?;
     let (own, rows) = (facts.standing().worker()?, facts.standing().rows());
     let (mut is_held, mut forked) = (own.state.is_open(), Vec::new());
-    for (command, JobCall { verb, id, parent }) in jobs {
+    for (command, JobCall { verb, id, parent, .. }) in jobs {
         let is_descendant = |id: &String| {
             forked.contains(id) || rows.get(id).is_some_and(|row| rows.descends(&row, &own.id))
         };
@@ -46,7 +46,7 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
                 forked.extend(id);
                 continue;
             }
-            (JobVerb::Fork, _) => "forks a job that is no child of yours",
+            (JobVerb::Fork, _) => "forks a job whose `--parent` is not your job",
             (JobVerb::Exit, Some(id)) if id == own.id => {
                 is_held = false;
                 if call.request.caller.is_main_thread() {
@@ -57,9 +57,9 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
             (JobVerb::Exec, Some(id)) if is_held && id != own.id => "takes a second job",
             (JobVerb::Exec, _) | (_, None) => continue,
             (_, Some(id)) if is_descendant(&id) => continue,
-            (_, Some(_)) => "acts on a job that is no descendant of yours",
+            (_, Some(_)) => "is for the orchestrator of that job to run",
         };
-        let seen = format!("{complaint} while you hold {}", code(&own.id));
+        let seen = format!("{complaint}, and you are the worker of {}", code(&own.id));
         return Some(command.finding(seen, report_back(call, own)));
     }
     None

@@ -93,7 +93,9 @@ impl Change {
             _ if !row.state.is_live() => format!("changes the repository, but job {job} has ended"),
             _ if could_integrate => format!("runs outside the checkout where job {job} was taken"),
             Self::Commit if row.read_only => format!("commits, but job {job} is read-only"),
-            Self::Commit => format!("commits outside a linked worktree of job {job}'s own"),
+            Self::Commit => format!(
+                "commits where others work: job {job} was not taken in a linked worktree here"
+            ),
             Self::Push => format!("publishes, which is not for the worker of job {job} to do"),
             Self::Other => format!("changes what job {job} shares with other workers"),
         }
