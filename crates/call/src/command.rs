@@ -99,8 +99,8 @@ impl Command {
         self.details.as_ref()?.buzz_names.as_ref()
     }
 
-    /// Whether it starts commands that the call lists in their own right, as `sudo`, `sh -c` and a
-    /// git alias do.
+    /// Whether it starts commands that the line spells out and the call lists in their own right, as
+    /// `sudo`, `sh -c`, a function and a git alias do.
     pub fn is_wrapper(&self) -> bool {
         !self.handed().is_empty()
     }
@@ -190,7 +190,7 @@ pub enum Frame {
 }
 
 /// The kinds of loop.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LoopKind {
     /// `while` or `until`.
     While,
@@ -230,7 +230,8 @@ pub struct ScriptFile {
 }
 
 impl ScriptFile {
-    /// What it holds when it runs, with the line's earlier writes to it.
+    /// What it holds when it runs, with the line's earlier writes to it. A file that the line
+    /// leaves alone has its text only at its first run.
     pub fn text(&self, disk: &dyn Disk) -> Option<String> {
         self.content.as_ref()?.text(disk)
     }

@@ -101,6 +101,13 @@ impl Target {
         self.glob
     }
 
+    /// The directory whose every entry it stands for, as `dir/*` does.
+    pub fn emptied_dir(&self) -> Option<&Utf8Path> {
+        let matches_all =
+            |segment: &str| segment.contains('*') && segment.trim_matches(['*', '?']).is_empty();
+        self.fixed_part().filter(|_| self.glob && self.open_segments().all(matches_all))
+    }
+
     /// Whether it is certainly `dir` or beneath it.
     pub fn is_within(&self, dir: &Utf8Path) -> bool {
         self.fixed_part().is_some_and(|fixed| fixed.starts_with(dir))

@@ -189,6 +189,7 @@ pub(crate) const PROGRAMS: &[Program] = &[
         )
     },
     walker("zip", Copy, "x|exclude= i|include= P="),
+    walker("7z 7za 7zz rar pax", Copy, ""),
     walker("cpio", Copy, "H|format= F|file= O= I="),
     Program {
         file_options: &[("output", Write), ("upload-file", Copy)],

@@ -33,6 +33,7 @@ pub mod page;
 mod pathspec;
 mod rule;
 mod seen;
+mod tokens;
 
 pub use example::Example;
 pub use facts::Facts;
@@ -40,6 +41,7 @@ pub use magus_call::Call;
 pub use magus_policy::Scope;
 pub use magus_verdict::{Finding, Setting};
 pub use rule::{Cost, Rule};
+pub use tokens::Tokens;
 
 /// All that most rules need.
 pub mod prelude {

@@ -12,9 +12,9 @@ mod simple;
 mod tools;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use magus_request::Dialect;
 use magus_shell_parse::{Environment, Script, parse, parse_powershell};
 
@@ -57,6 +57,8 @@ pub(crate) struct Walker<'d> {
     /// The git aliases that the line itself has configured.
     aliases: BTreeMap<String, Field>,
     written: Written,
+    /// The files that an interpreter has been seen to run.
+    scripts: BTreeSet<Utf8PathBuf>,
     steps: Vec<Command>,
     /// The text that has been expanded since the last step and is no argument.
     data: Vec<Field>,
@@ -85,6 +87,7 @@ impl<'d> Walker<'d> {
             functions: BTreeMap::new(),
             aliases: BTreeMap::new(),
             written: Written::default(),
+            scripts: BTreeSet::new(),
             steps: Vec::new(),
             data: Vec::new(),
             spent: 0,

@@ -75,7 +75,7 @@ impl Walker<'_> {
         let spelled = Language::of_file(command.program());
         if let Some(language) = interpreter.and_then(Language::of_program).or(spelled) {
             command.details().script = Some(self.script_file(path, language));
-        } else if start.is_some() && interpreter.is_none_or(is_shell) && !command.is_wrapper() {
+        } else if start.is_some() && interpreter.is_none_or(is_shell) {
             let runs =
                 Runs::Shell(Stream::File(path.text().as_str().into()), command.words.clone());
             self.hand_off(command.program(), Handoff::new(runs, 0..0));
@@ -83,7 +83,9 @@ impl Walker<'_> {
     }
 
     fn script_file(&mut self, path: Target, language: Language) -> ScriptFile {
-        let content = path.known().and_then(|path| self.written.get(path));
+        let mut is_new =
+            |path: &&Utf8Path| self.written.has(path) || self.scripts.insert((*path).into());
+        let content = path.known().filter(&mut is_new).and_then(|path| self.written.get(path));
         let content = content.filter(|content| self.spend(content.weight()));
         ScriptFile { path, language, content }
     }

@@ -85,8 +85,11 @@ impl Walker<'_> {
 
     fn follow(&mut self, command: &mut Command) -> Stream {
         let Some(first) = command.words.first().cloned() else { return Stream::Text("".into()) };
-        let called = self.call_function(&first, command.args());
-        if let Some(printed) = called.or_else(|| self.builtin(&first, command.args())) {
+        if let Some(printed) = self.call_function(&first, command.args()) {
+            command.details().handed.push(0..0);
+            return printed;
+        }
+        if let Some(printed) = self.builtin(&first, command.args()) {
             return printed;
         }
         let program = program_name(&first).unwrap_or_default();
@@ -96,8 +99,10 @@ impl Walker<'_> {
             if self.limit.is_some() {
                 break;
             }
-            handed.push(handoff.handed.clone());
+            let (range, next) = (handoff.handed.clone(), self.steps.len());
             printed = Some(self.hand_off(program, handoff));
+            let is_spelled_out = |step: &Command| step.script_source() == command.script_source();
+            handed.extend(self.steps.get(next).is_some_and(is_spelled_out).then_some(range));
         }
         if !handed.is_empty() {
             command.details().handed = handed;

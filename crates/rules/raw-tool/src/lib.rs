@@ -1,0 +1,103 @@
+//! The `raw-tool` rule.
+
+use magus_programs::{Toolchain, is_bootstrap};
+use magus_rule_api::prelude::*;
+
+rule! {
+    /// A toolchain command that a magus target wraps, such as `go test` or `cargo build`.
+    ///
+    /// ## Why
+    /// A target runs the tool with the workspace's flags, after what it depends on, and keeps the
+    /// result. The bare tool does none of that, so what passes for it can still fail in CI.
+    ///
+    /// ## What counts
+    /// | Tool | Verbs |
+    /// |---|---|
+    /// | `go` | `build`, `test`, `vet`, `run`, `generate`, `clean`, `mod tidy`, `mod edit` |
+    /// | `cargo` | `build`, `test`, `clippy`, `fmt`, `clean` |
+    /// | `uv` | `run`, `build` |
+    /// | `pnpm` | `run`, `exec` |
+    /// | `docker`, `podman` | `build` |
+    /// | `buf` | `build`, `lint`, `format`, `generate`, `breaking` |
+    /// | Others | `gofmt -w`, `golangci-lint run`, `govulncheck`, `prettier`, `dprint`, `shellcheck` |
+    ///
+    /// Help, versions, other verbs and directories outside the workspace pass. So does the line that
+    /// first builds the build tool: `go run ./cmd/magus run go-build .`
+    ///
+    /// ## Examples
+    /// ```console,deny
+    /// $ go test ./...
+    /// ```
+    /// ```console,pass
+    /// $ go env GOPATH
+    /// $ cd /tmp/scratch && cargo build
+    /// ```
+    name: "raw-tool",
+    default: Deny,
+    scope: Workspace,
+    check: check,
+}
+
+fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
+    call.commands().find_map(|command| {
+        let tool = Toolchain::read(command.program(), command.args())?;
+        let dir =
+            tool.place.map_or(command.dir.clone(), |place| command.dir.resolve(&place, facts));
+        let root = facts.project_root().unwrap_or(call.dir.text());
+        let inside = dir.fixed_part()?.strip_prefix(root).ok()?;
+        if is_bootstrap(command.program(), command.args()) {
+            return None;
+        }
+        let has_magusfile = |dir: &&Utf8Path| facts.exists(&root.join(dir).join("magusfile.buzz"));
+        let project = inside.ancestors().find(has_magusfile).map(Utf8Path::as_str);
+        let project = project.filter(|it| !it.is_empty()).unwrap_or(".");
+        let instead = match tool.target {
+            Some(target) => Instead::run(["magus", "run", target, project]),
+            None => Instead::say(format!("magus run <target> {}", magus_text::excerpt(project))),
+        };
+        Some(command.finding("goes around the workspace's targets", instead))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use magus_request::Action;
+    use magus_rule_test::{Decision, World, assert_denies, assert_passes};
+    use rstest::rstest;
+
+    use super::RULE;
+
+    #[rstest]
+    #[case("env CGO_ENABLED=0 go build")]
+    #[case("cargo +nightly fmt")]
+    #[case("gofmt -w .")]
+    #[case("pnpm exec tsc")]
+    #[case(r#"magus buzz -e 'proc\exec("go", args: ["vet", "./..."]);'"#)]
+    fn denies(#[case] line: &str) {
+        assert_denies(&RULE, line);
+    }
+
+    #[rstest]
+    #[case("cargo test --help")]
+    #[case("gofmt -l .")]
+    #[case("go -C /tmp/other test")]
+    #[case(r#"cd "$somewhere" && go test"#)]
+    #[case("GOFLAGS=-mod=mod go run ./cmd/magus run go-build .")]
+    #[case(r#"magus buzz -e 'proc\exec("go", args: ["vet", "{where}"]);'"#)]
+    fn passes(#[case] line: &str) {
+        assert_passes(&RULE, line);
+    }
+
+    #[test]
+    fn the_offer_names_the_nearest_project() {
+        let world = World::default().tracked("api/magusfile.buzz", "");
+        let verdict = world.assert(&RULE, Action::shell("cd api/store && go test"), Decision::Deny);
+        assert_eq!(verdict.next(), ["magus run test api"]);
+    }
+
+    #[test]
+    fn a_shell_script_may_use_any_tool() {
+        let world = World::default().file("chore.sh", "go vet ./...");
+        world.assert(&RULE, Action::shell("bash chore.sh"), Decision::Pass);
+    }
+}
