@@ -44,7 +44,7 @@ pub struct Entry {
     pub allowed: Option<Reference>,
     /// For a deny, the keyed hash by which the same call is known again.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub call: Option<String>,
+    pub(crate) call: Option<String>,
 }
 
 impl Entry {

@@ -139,24 +139,24 @@ impl Trail {
     /// Lets the call that was denied under `reference` through once, within
     /// [`ALLOWANCE_LIFETIME`]. Returns that deny.
     pub fn allow(&self, reference: Reference, now: SystemTime) -> Result<Entry, Error> {
-        let entry = self.find(reference)?;
+        let mut entry = find(Log(&self.dir).entries()?, reference)?;
         if entry.decision != Decision::Deny {
             return Err(Error::NotDenied(reference));
         }
-        let call = entry.call.as_deref().filter(|call| stored::is_hex(call));
-        Allowances(&self.dir).grant(call.ok_or(Error::Unmatchable(reference))?, reference, now)?;
+        let call = entry.call.take().filter(|call| stored::is_hex(call));
+        Allowances(&self.dir).grant(&call.ok_or(Error::Unmatchable(reference))?, reference, now)?;
         Ok(entry)
     }
 
     /// The verdict recorded under `reference`.
     pub fn find(&self, reference: Reference) -> Result<Entry, Error> {
-        let found = self.entries()?.find(|entry| entry.reference == Some(reference));
-        found.ok_or(Error::NotFound(reference))
+        find(self.entries()?, reference)
     }
 
     /// Every entry that is kept, oldest first.
     pub fn entries(&self) -> Result<impl Iterator<Item = Entry> + use<>, Error> {
-        Log(&self.dir).entries()
+        // A call's hash names the file that would allow it, so no report gets to show one.
+        Ok(Log(&self.dir).entries()?.map(|entry| Entry { call: None, ..entry }))
     }
 
     /// When each host in the log last called.
@@ -166,4 +166,8 @@ impl Trail {
         last.extend(self.entries()?.filter_map(|entry| Some((entry.host?, entry.at()))));
         Ok(last)
     }
+}
+
+fn find(mut entries: impl Iterator<Item = Entry>, reference: Reference) -> Result<Entry, Error> {
+    entries.find(|entry| entry.reference == Some(reference)).ok_or(Error::NotFound(reference))
 }

@@ -112,7 +112,6 @@ fn parallel_hooks_lose_nothing_to_a_rotation(state: State) {
     let entries = state.entries();
     recorded.retain(|reference| entries.iter().any(|entry| entry.reference == *reference));
     assert_eq!((recorded.len(), entries.len()), (64, 64));
-    assert!(entries.iter().all(|entry| entry.call == entries[0].call), "the hooks share one key");
     assert!(fs::metadata(state.dir.join("log.1.jsonl")).unwrap().len() >= 4 << 20);
 }
 
@@ -228,6 +227,14 @@ fn only_a_logged_deny_can_be_allowed(state: State) {
     assert!(matches!(state.trail.allow(advice, now()), Err(Error::NotDenied(_))));
     let unknown = "grd0000000000000000".parse().unwrap();
     assert!(matches!(state.trail.allow(unknown, now()), Err(Error::NotFound(_))));
+}
+
+#[rstest]
+fn hooks_that_race_to_make_the_key_agree_on_it(state: State) {
+    for deny in in_parallel(|| state.record(&call("s"), Deny)) {
+        state.trail.allow(deny.unwrap(), now()).unwrap();
+        assert!(state.passes(&call("s"), now()));
+    }
 }
 
 #[rstest]
