@@ -3,6 +3,8 @@
 
 mod touched;
 
+use std::cell::LazyCell;
+
 use magus_files::MAX_TEXT_BYTES;
 use magus_request::Host;
 use magus_rule_api::prelude::*;
@@ -39,11 +41,12 @@ pub enum Harm {
 
 /// Every change that `call` makes to a hook file.
 pub fn rewirings<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Rewiring<'c>> {
+    let line_switches_off = LazyCell::new(|| names_the_kill_switch(call));
     let judge = |touched: Touched<'c>| {
         let harm = if is_delegated(call, facts) {
             Some(Harm::Delegated)
         } else {
-            harm(&touched, call, facts)
+            harm(&touched, *line_switches_off, call, facts)
         };
         Rewiring { access: touched.access, file: touched.file, harm }
     };
@@ -55,17 +58,24 @@ pub fn is_delegated(call: &Call, facts: &dyn Facts) -> bool {
     call.request.caller.agent().is_some() || facts.standing().worker().is_some()
 }
 
-fn harm(Touched { access, file }: &Touched, call: &Call, facts: &dyn Facts) -> Option<Harm> {
-    if access.usage == Use::Touch && access.program.as_ref().is_some_and(|it| it == "touch") {
+fn harm(
+    Touched { access, file }: &Touched,
+    line_switches_off: bool,
+    call: &Call,
+    facts: &dyn Facts,
+) -> Option<Harm> {
+    if touched::only_dates(access) {
         return None;
     }
     let now = facts.read(&file.path).and_then(|text| file.read(&text).ok()).unwrap_or_default();
     let is_gone = matches!(access.usage, Use::Remove | Use::Move);
     let text = content_after(access, file, call, facts).or_else(|| is_gone.then(String::new));
     let next = text.map(|text| file.read(&text).unwrap_or_default());
+    let has_the_switch =
+        matches!((file.host, file.format), (Host::ClaudeCode | Host::Copilot, Format::Json));
     let switch = match &next {
         Some(next) => next.switched_off_by,
-        None => names_the_kill_switch(file, call).then_some(KILL_SWITCH),
+        None => (has_the_switch && line_switches_off).then_some(KILL_SWITCH),
     };
     match (switch, next) {
         (Some(setting), _) if switch != now.switched_off_by => Some(Harm::SwitchesOff(setting)),
@@ -84,10 +94,9 @@ fn content_after(access: &Access, file: &File, call: &Call, facts: &dyn Facts) -
 }
 
 /// Whether a line whose result is unknown, such as a `jq` filter, gives the switch the value true.
-fn names_the_kill_switch(file: &File, call: &Call) -> bool {
+fn names_the_kill_switch(call: &Call) -> bool {
     let words = call.steps().iter().flat_map(|step| step.words.iter().chain(&step.data));
     let values = words.flat_map(|word| word.split(KILL_SWITCH).skip(1));
     let last = values.last().map(|rest| rest.trim_start_matches(|c: char| !c.is_alphanumeric()));
-    matches!((file.host, file.format), (Host::ClaudeCode | Host::Copilot, Format::Json))
-        && last.is_some_and(|value| value.starts_with("true"))
+    last.is_some_and(|value| value.starts_with("true"))
 }

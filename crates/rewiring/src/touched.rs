@@ -16,11 +16,11 @@ pub struct Touched<'c> {
 pub fn by<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Touched<'c>> {
     let locations = LazyCell::new(Locations::from_env);
     let linked = LazyCell::new(|| linked_files(&locations, facts));
-    let mut seen = BTreeSet::new();
+    let (mut seen, mut reached) = (BTreeSet::new(), BTreeSet::new());
     let mut touched = Vec::new();
     for access in call.writes() {
-        let Access { spelled, usage, recursive, program, .. } = access;
-        if !seen.insert((spelled, *usage as u8, recursive, program.as_deref())) {
+        let manner = (access.usage as u8, access.recursive, only_dates(access));
+        if !seen.insert((&access.spelled, manner)) {
             continue;
         }
         let targets =
@@ -38,9 +38,16 @@ pub fn by<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Touched<'c>> {
                     .map(|(_, file)| file.clone()),
             );
         }
+        // However many globs match a file, it is read for one of them.
+        files.retain(|file| reached.insert((file.path.clone(), access.path.known(), manner)));
         touched.extend(files.into_iter().map(|file| Touched { access, file }));
     }
     touched
+}
+
+/// Whether the write leaves a file's content and mode as they are.
+pub fn only_dates(access: &Access) -> bool {
+    access.usage == Use::Touch && access.program.as_ref().is_some_and(|it| it == "touch")
 }
 
 /// The hook file at `path`, or those that go with it.
