@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use magus_request::Caller;
 
 use crate::holders::Claim;
-use crate::index::Index;
+use crate::index::Table;
 use crate::ledger::{Handed, Ledger};
 use crate::{Error, Rows, Store, unix_seconds};
 
@@ -44,7 +44,7 @@ pub enum Effect {
     /// The store now confirms or ends something that was remembered.
     Settle,
     /// Another program has changed the rows since they were indexed.
-    Reindex,
+    Reindex(Table),
 }
 
 impl Store {
@@ -55,10 +55,12 @@ impl Store {
         effects: &[Effect],
         now: SystemTime,
     ) -> Result<(), Error> {
-        if effects.contains(&Effect::Reindex) {
-            Index::refresh(&self.path());
+        for effect in effects {
+            if let Effect::Reindex(table) = effect {
+                table.save(&self.path());
+            }
         }
-        if effects.iter().all(|effect| *effect == Effect::Reindex) {
+        if effects.iter().all(|effect| matches!(effect, Effect::Reindex(_))) {
             return Ok(());
         }
         let _lock = self.lock_memory()?;

@@ -8,6 +8,7 @@
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::{self, Read as _, Seek as _, SeekFrom};
+use std::sync::Arc;
 
 use camino::Utf8Path;
 
@@ -17,8 +18,11 @@ use crate::{Error, Row, State, log};
 /// A smaller file is parsed about as quickly as a saved table is opened.
 const WORTH_SAVING_BYTES: u64 = 4096;
 
+const FILE: &str = "guard.index";
 const FORMAT: u64 = 1;
 const STAMP: usize = 5;
+/// Where the stamp has the length of the file of rows.
+const LENGTH: usize = 1;
 const BUCKETS: usize = 256;
 const HEAD: usize = STAMP + BUCKETS;
 
@@ -89,18 +93,40 @@ fn stamp(file: &Metadata) -> [u64; STAMP] {
     [FORMAT, file.len(), inode, changed.0, changed.1]
 }
 
+/// An index of the rows that was built in memory, and is worth saving.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Table(Arc<Vec<u8>>);
+
+impl Table {
+    /// Saves it beside the file of rows. Readers manage without it, so a failure is no fault.
+    pub(crate) fn save(&self, log: &Utf8Path) {
+        _ = magus_files::replace_private(&log.with_file_name(FILE), &self.0);
+    }
+}
+
 /// The open file of rows, with its table.
 #[derive(Debug)]
 pub(crate) struct Index {
     log: File,
     head: Vec<u64>,
-    entries: Entries,
+    source: Source,
 }
 
 #[derive(Debug)]
-enum Entries {
+enum Source {
     Saved(File),
-    Built(Vec<u64>),
+    Built(Table),
+}
+
+impl Source {
+    fn numbers(&self, first: u64, count: u64) -> Option<Vec<u64>> {
+        let bytes = match self {
+            Self::Saved(file) => &read_at(file, first * 8, count * 8)?,
+            Self::Built(Table(all)) => all.get((first * 8).try_into().ok()?..)?,
+        };
+        let numbers = bytes.as_chunks().0.get(..count.try_into().ok()?)?;
+        Some(numbers.iter().copied().map(u64::from_le_bytes).collect())
+    }
 }
 
 impl Index {
@@ -108,28 +134,27 @@ impl Index {
     pub(crate) fn open(path: &Utf8Path) -> Result<Option<Self>, Error> {
         let Some(log) = log::open(path)? else { return Ok(None) };
         let stamp = stamp(&log.metadata().at(path)?);
-        let (head, entries) = match saved(path, stamp) {
+        let (head, source) = match saved(path, stamp) {
             Some(table) => table,
             None => build(&log, stamp).at(path)?,
         };
-        Ok(Some(Self { log, head, entries }))
+        Ok(Some(Self { log, head, source }))
     }
 
-    /// The entries, if saving them would spare later readers.
-    pub(crate) fn unsaved(&self) -> Option<&[u64]> {
-        match &self.entries {
-            Entries::Built(entries) if self.head[1] >= WORTH_SAVING_BYTES => Some(entries),
+    /// The table, if saving it would spare later readers.
+    pub(crate) fn unsaved(&self) -> Option<&Table> {
+        match &self.source {
+            Source::Built(table) if self.head[LENGTH] >= WORTH_SAVING_BYTES => Some(table),
             _ => None,
         }
     }
 
-    /// Brings the saved table up to date. Readers manage without it, so a failure is no fault.
+    /// Brings the saved table up to date.
     pub(crate) fn refresh(path: &Utf8Path) {
         if let Ok(Some(index)) = Self::open(path)
-            && let Some(entries) = index.unsaved()
+            && let Some(table) = index.unsaved()
         {
-            let bytes = index.head.iter().chain(entries).flat_map(|number| number.to_le_bytes());
-            _ = magus_files::replace_private(&table_path(path), &bytes.collect::<Vec<_>>());
+            table.save(path);
         }
     }
 
@@ -139,7 +164,7 @@ impl Index {
         let entries = self.bucket(bucket(hash)).unwrap_or_default();
         let entries = entries.as_chunks::<ENTRY>().0.iter().filter(|entry| entry[0] == hash);
         entries.copied().collect::<Vec<_>>().into_iter().filter_map(|[_, offset, length]| {
-            let line = read_at(&self.log, offset, length.min(self.head[1]))?;
+            let line = read_at(&self.log, offset, length.min(self.head[LENGTH]))?;
             serde_json::from_slice(&line).ok()
         })
     }
@@ -147,29 +172,23 @@ impl Index {
     fn bucket(&self, number: usize) -> Option<Vec<u64>> {
         let ends = &self.head[STAMP..];
         let (start, end) = (number.checked_sub(1).map_or(0, |before| ends[before]), ends[number]);
-        match &self.entries {
-            Entries::Saved(file) => read_numbers(file, HEAD as u64 + start, end - start),
-            Entries::Built(all) => Some(all[start.try_into().ok()?..end.try_into().ok()?].to_vec()),
-        }
+        self.source.numbers(HEAD as u64 + start, end - start)
     }
 }
 
-fn table_path(log: &Utf8Path) -> camino::Utf8PathBuf {
-    log.with_file_name("guard.index")
-}
-
-fn saved(log: &Utf8Path, stamp: [u64; STAMP]) -> Option<(Vec<u64>, Entries)> {
-    (stamp[1] >= WORTH_SAVING_BYTES).then_some(())?;
-    let file = magus_files::open_regular(&table_path(log)).ok()?;
-    let head = read_numbers(&file, 0, HEAD as u64)?;
+fn saved(log: &Utf8Path, stamp: [u64; STAMP]) -> Option<(Vec<u64>, Source)> {
+    (stamp[LENGTH] >= WORTH_SAVING_BYTES).then_some(())?;
+    let file = magus_files::open_regular(&log.with_file_name(FILE)).ok()?;
     let entries = (file.metadata().ok()?.len() / 8).checked_sub(HEAD as u64)?;
+    let source = Source::Saved(file);
+    let head = source.numbers(0, HEAD as u64)?;
     let is_whole = head[STAMP..].is_sorted() && head[HEAD - 1] == entries;
-    (is_whole && head[..STAMP] == stamp).then_some((head, Entries::Saved(file)))
+    (is_whole && head[..STAMP] == stamp).then_some((head, source))
 }
 
-fn build(log: &File, stamp: [u64; STAMP]) -> io::Result<(Vec<u64>, Entries)> {
+fn build(log: &File, stamp: [u64; STAMP]) -> io::Result<(Vec<u64>, Source)> {
     let (mut latest, mut entries) = (HashMap::new(), Vec::new());
-    log::scan(log.take(stamp[1]), |place, row| {
+    log::scan(log.take(stamp[LENGTH]), |place, row| {
         let Some(row) = row.filter(|row| !row.id.is_empty()) else { return };
         let (offset, length) = (place.start as u64, place.len() as u64);
         entries.extend(hashes(&row).into_iter().map(|hash| [hash, offset, length]));
@@ -181,8 +200,10 @@ fn build(log: &File, stamp: [u64; STAMP]) -> io::Result<(Vec<u64>, Entries)> {
     entries.sort_unstable_by_key(|entry| (bucket(entry[0]), *entry));
     entries.dedup();
     let end = |number| entries.partition_point(|entry| bucket(entry[0]) <= number) * ENTRY;
-    let head = stamp.into_iter().chain((0..BUCKETS).map(|number| end(number) as u64)).collect();
-    Ok((head, Entries::Built(entries.into_flattened())))
+    let head: Vec<_> =
+        stamp.into_iter().chain((0..BUCKETS).map(|number| end(number) as u64)).collect();
+    let bytes = head.iter().chain(entries.as_flattened()).flat_map(|it| it.to_le_bytes()).collect();
+    Ok((head, Source::Built(Table(Arc::new(bytes)))))
 }
 
 fn read_at(mut file: &File, offset: u64, length: u64) -> Option<Vec<u8>> {
@@ -191,9 +212,4 @@ fn read_at(mut file: &File, offset: u64, length: u64) -> Option<Vec<u8>> {
         file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
     }
     Some(bytes)
-}
-
-fn read_numbers(file: &File, first: u64, count: u64) -> Option<Vec<u64>> {
-    let bytes = read_at(file, first * 8, count * 8)?;
-    Some(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
 }

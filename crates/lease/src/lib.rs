@@ -32,6 +32,7 @@ pub use declared::DeclaredPath;
 pub use effect::Effect;
 pub use error::Error;
 pub use identity::Identity;
+pub use index::Table;
 pub use row::{Check, Outcome, Row, State, Validation, is_id};
 pub use rows::Rows;
 pub use standing::{HandOut, Standing};

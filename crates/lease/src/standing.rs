@@ -156,9 +156,8 @@ impl Store {
         now: SystemTime,
     ) -> Result<Standing, Error> {
         let mut standing = Standing::new(self.rows()?, now);
-        if standing.rows.stored.as_ref().and_then(Index::unsaved).is_some() {
-            standing.upkeep.push(Effect::Reindex);
-        }
+        let unsaved = standing.rows.stored.as_ref().and_then(Index::unsaved);
+        standing.upkeep.extend(unsaved.cloned().map(Effect::Reindex));
         let mut is_unsettled = false;
         if let Some(path) = self.ledger_path(caller) {
             standing.ledger = Ledger::read(&path)?;

@@ -103,6 +103,15 @@ fn a_declined_take_does_not_bind_the_spawner_of_the_rows_worker(world: World) {
 }
 
 #[rstest]
+fn rows_that_another_program_wrote_are_indexed_once(world: World) {
+    let row = serde_json::json!({"id": "big", "criteria": "x".repeat(5000)});
+    magus_files::append_private(&world.store.path(), row.to_string().as_bytes()).unwrap();
+    assert!(matches!(world.call(&caller(None), &[]).upkeep(), [Effect::Reindex(_)]));
+    let standing = world.call(&caller(None), &[]);
+    assert!(standing.upkeep().is_empty() && standing.rows().get("big").is_some());
+}
+
+#[rstest]
 fn a_binding_is_the_file_that_the_build_tool_reads(world: World) {
     world.call(&caller(None), &[Effect::Bind { id: "lexer".into(), agent: "a1".into() }]);
     let path = world.store.path().with_file_name("agents").join("e8be32295b2b001e0d1a81ab");
