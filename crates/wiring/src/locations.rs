@@ -116,8 +116,13 @@ impl Locations {
     /// The hook file that `path` names, if it names one.
     pub fn file(&self, path: &Utf8Path) -> Option<File> {
         let format = Format::of(path)?;
+        // No file lies more than two levels inside its host's directory.
+        let mut outwards = path.iter().rev().skip(1);
+        let near = [outwards.next(), outwards.next()];
         let usual = Layout::all().find(|(_, layout)| {
-            layout.dirs_of(path).any(|dir| strip_suffix(dir, layout.dir).is_some())
+            let name = layout.dir.strip_prefix(".config/").unwrap_or(layout.dir);
+            near.iter().flatten().any(|it| it.eq_ignore_ascii_case(name))
+                && layout.dirs_of(path).any(|dir| strip_suffix(dir, layout.dir).is_some())
         });
         let moved =
             || self.moved.iter().find(|it| it.layout.dirs_of(path).any(|dir| dir == it.path));
