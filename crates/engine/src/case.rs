@@ -1,11 +1,13 @@
 //! One request under judgement.
 
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use magus_call::Call;
 use magus_request::{Action, Request, Stage};
 use magus_rule_api::{Cost, Facts as _, Rule, Setting};
-use magus_verdict::{Decision, Ruling, Verdict};
+use magus_text::code;
+use magus_verdict::{Decision, Instead, Ruling, Verdict};
 
 use crate::{Guard, Situation, declared, notice};
 
@@ -49,6 +51,9 @@ impl<'c> Case<'c> {
             Err(refusal) => vec![Ruling::clone(refusal)],
         };
         rulings.retain(is_news);
+        for ruling in &mut rulings {
+            self.withdraw_refused_offers(&mut ruling.finding.instead);
+        }
         let mut verdict = Verdict::new(rulings);
         verdict.lease = survive(|| self.facts.standing().lease().map(String::from)).flatten();
         verdict
@@ -103,6 +108,32 @@ impl<'c> Case<'c> {
         );
         rulings.extend(notices);
         rulings
+    }
+
+    /// No rule knows the others, so one may offer a command that another denies to this caller.
+    fn withdraw_refused_offers(&self, ways: &mut Vec<Instead>) {
+        let mut withdrawn = None;
+        ways.retain(|way| {
+            let Instead::Run(line) = way else { return true };
+            let Some(rule) = self.refuser(line) else { return true };
+            withdrawn = Some(Instead::say(format!("{}, but [{rule}] denies you that", code(line))));
+            false
+        });
+        if ways.is_empty() {
+            ways.extend(withdrawn);
+        }
+    }
+
+    /// The first rule that would deny `line` to the same caller in the same place.
+    fn refuser(&self, line: &str) -> Option<Cow<'static, str>> {
+        let Request { caller, dir, lease, .. } = self.facts.request;
+        let (caller, lease) = (caller.clone(), lease.clone());
+        let request = Request { caller, lease, ..Request::new(dir, Action::shell(line)) };
+        let call = survive(|| Call::read(&request, &self.facts))?.ok()?;
+        let cheap = self.rules.iter().filter(|rule| rule.cost == Cost::Cheap);
+        let built_in = cheap.filter_map(|rule| self.apply(rule, &call, &|_| true));
+        let mut rulings = built_in.chain(declared::rulings(&call, self.facts.policy()));
+        rulings.find(|ruling| ruling.decision == Decision::Deny).map(|ruling| ruling.rule)
     }
 
     /// The first of a rule's strictest findings that is news to the caller.

@@ -1,6 +1,6 @@
 //! Tells a script's code from its strings and comments, and no more.
 
-use magus_programs::Language;
+use magus_programs::{Language, is_one_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token<'s> {
@@ -54,7 +54,11 @@ fn token<'s>(
     let after_first = &text[first.len_utf8()..];
     let is_of_word = |c: char| c.is_alphanumeric() || c == '_';
     match first {
-        '"' | '\'' | '`' if previous != Token::Mark('$') => {
+        // perl and ruby have variables such as `$/` and `$'`.
+        '"' | '\'' | '`' | '/' if previous == Token::Mark('$') => {
+            (Some(Token::Word("")), after_first)
+        }
+        '"' | '\'' | '`' => {
             let is_triple =
                 language == Language::Python && text.bytes().take(3).eq([first as u8; 3]);
             let (quote, body) = text.split_at(if is_triple { 3 } else { 1 });
@@ -63,9 +67,7 @@ fn token<'s>(
             let (content, after) = closed_by(body, quote, spans_lines);
             (Some(Token::Text(content)), after)
         }
-        '/' if language != Language::Python
-            && matches!(previous, Token::Mark(c) if !")]}<".contains(c)) =>
-        {
+        '/' if language != Language::Python && expects_operand(previous) => {
             (Some(Token::Word("")), closed_by(after_first, "/", false).1)
         }
         _ if is_of_word(first) => {
@@ -84,6 +86,17 @@ fn token<'s>(
             }
         }
         _ => ((first == '\n' || !first.is_whitespace()).then_some(Token::Mark(first)), after_first),
+    }
+}
+
+/// Whether a `/` after this token starts a pattern, and is no division.
+fn expects_operand(previous: Token) -> bool {
+    match previous {
+        Token::Mark(mark) => !")]}<".contains(mark),
+        Token::Word(word) => {
+            is_one_of(word, "if unless while when and or not return split grep m qr")
+        }
+        Token::Text(_) | Token::Substitution => false,
     }
 }
 

@@ -171,6 +171,7 @@ mod tests {
     #[case("a.py", "open('a.new', 'w').write(t)\nos.replace('a.new', 'a.txt')", Decision::Pass)]
     #[case("a.pl", "s#a#b#g; open(F, \">src/lib.rs\");", Decision::Deny)]
     #[case("a.pl", "sub f { open my $f, '>', 'a.txt'; print $f $s{a}; }", Decision::Pass)]
+    #[case("a.pl", "local $/; next if /it's/; s/a/b/; open my $out, '>', $file;", Decision::Deny)]
     #[case("fix", "#!/usr/bin/perl -pi\ns/a/b/;", Decision::Deny)]
     #[case("a.rb", "File.open(p, 'w') { |f| f.puts t.gsub(/a/, 'b') }", Decision::Deny)]
     #[case("a.rb", "$stdout.write(t.gsub('a', 'b'))", Decision::Pass)]
