@@ -20,7 +20,7 @@ pub enum Stream {
     Text(Field),
     /// The content of this file.
     File(Field),
-    /// The paths that a `find` prints.
+    /// The paths that `find` or `git ls-files` prints.
     Found(Found),
 }
 
@@ -36,6 +36,10 @@ pub fn output(program: &str, args: &[Field], input: &Stream) -> Stream {
             _ => Stream::Unknown,
         },
         "find" => Find::read(args).printed().map_or(Stream::Unknown, Stream::Found),
+        "git" if args.first().is_some_and(|verb| verb == "ls-files") => {
+            let beneath = Field::from(format!("./{}", Field::HOLE).as_str());
+            Stream::Found(Found { paths: [beneath].into(), everything: false })
+        }
         "cat" | "tee" => match (options_of(program, args).operands.as_slice(), input) {
             ([file], _) if program == "cat" && file != "-" => Stream::File(file.clone()),
             ([_, _, ..], _) if program == "cat" => Stream::Unknown,

@@ -24,7 +24,7 @@ fn orchestrator() -> World {
 #[case("search", &["rg word", "grep -rl word src", "fd lib", "cd src && find . -name '*.rs'", "git grep word", "rg word ~/plans src"])]
 #[case("read", &[
     "cat README.md", "cat AGENTS.md src/lib.rs", "sed -n 1p ../app-side/a", "wc -l < README.md", "head ../*/src/lib.rs",
-    "cat src/$name", "cat /tmp/AGENTS.md", "magus vcs ls-files", "magus query output out77",
+    "cat src/$name", "git ls-files | xargs cat", "cat /tmp/AGENTS.md", "magus vcs ls-files", "magus query output out77",
 ])]
 #[case("diff", &["git diff", "git show HEAD:a", "git diff --stat -p", "git log -p", "git log -U3", "magus diff"])]
 #[case("run", &[
