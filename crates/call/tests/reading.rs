@@ -68,6 +68,7 @@ fn the_last_command_runs_in(#[case] line: &str, #[case] expected: &str) {
 #[rstest]
 #[case("a > x 2>> y < z 3> /dev/null", "Write @/x, Append @/y, Print @/z")]
 #[case("cp README.md src", "Copy @/README.md, Write @/src/README.md")]
+#[case("cp src/* /tmp/", "Copy @/src/*, Write /tmp/lib.rs")]
 #[case("rm up; rm -r up/", "Remove @/up, Remove /home/dev")]
 #[case("{ a; } > src/$x", "Write @/src/…")]
 #[case("git rm README.md; git rm --cached a", "Remove @/README.md")]

@@ -24,6 +24,8 @@ pub struct Handoff {
     pub environment: Vec<Field>,
     /// Whether it runs in the calling shell, whose directory and variables it can change.
     pub same_shell: bool,
+    /// Whether the program has used up the input, so that what it runs does not get it.
+    pub took_input: bool,
     /// Whether its operands stand for every file in the trees that they name.
     pub whole_trees: bool,
 }
@@ -46,8 +48,14 @@ impl Handoff {
             dir: None,
             environment: Vec::new(),
             same_shell: false,
+            took_input: false,
             whole_trees: false,
         }
+    }
+
+    /// A shell that reads its program from a file or its input.
+    fn script(source: Stream, parameters: Vec<Field>) -> Self {
+        Self { took_input: true, ..Self::new(Runs::Shell(source, parameters), 0..0) }
     }
 
     fn line(line: Field, handed: Range<usize>) -> Self {
@@ -77,8 +85,8 @@ pub fn handoffs<'a>(
             Some(Handoff::line(line.clone(), 0..1))
         }
         ("source" | ".", [file, ..]) => {
-            let runs = Runs::Shell(script_or_input(Some(file), input), after_dashes.to_vec());
-            Some(in_same_shell(Handoff::new(runs, 0..0)))
+            let source = script_or_input(Some(file), input);
+            Some(in_same_shell(Handoff::script(source, after_dashes.to_vec())))
         }
         _ if is_shell(program) => shell(args, input),
         _ => WRAPPERS
@@ -119,9 +127,9 @@ fn shell(args: &[Field], input: &Stream) -> Option<Handoff> {
         Handoff::new(Runs::Shell(Stream::Text(line.clone()), parameters.to_vec()), start..start + 1)
     } else if options.has("s") || operands.is_empty() {
         let parameters = [Field::unknown()].iter().chain(operands).cloned().collect();
-        Handoff::new(Runs::Shell(input.clone(), parameters), 0..0)
+        Handoff::script(input.clone(), parameters)
     } else {
-        Handoff::new(Runs::Shell(script_or_input(operands.first(), input), operands.to_vec()), 0..0)
+        Handoff::script(script_or_input(operands.first(), input), operands.to_vec())
     })
 }
 
@@ -161,7 +169,7 @@ impl Wrapper {
             }
             "uv" if options.has("module") => return None,
             "sudo" if command.is_empty() && options.has_any("shell login") => {
-                Handoff::new(Runs::Shell(input.clone(), Vec::new()), handed)
+                Handoff::script(input.clone(), Vec::new())
             }
             _ if command.is_empty() => return None,
             _ => Handoff::new(Runs::Argv(command.to_vec()), handed),
@@ -191,7 +199,8 @@ fn xargs(options: &Options, command: &[Field], input: &Stream, handed: Range<usi
         Some(marker) => fill(command, marker, &found.paths),
         None => [command, &*found.paths].concat(),
     };
-    Handoff { whole_trees: found.everything, ..Handoff::new(Runs::Argv(argv), handed) }
+    let whole_trees = found.everything;
+    Handoff { whole_trees, took_input: true, ..Handoff::new(Runs::Argv(argv), handed) }
 }
 
 /// Puts `items` in place of the first word that is `marker`. Any other marker stands for the one

@@ -10,6 +10,9 @@ use crate::{Access, Command, Field, Output, Stream, Target, Use};
 /// A path is charged this fraction of its length, since its directory repeats in every one.
 const PATH_DISCOUNT: usize = 8;
 
+/// What listing a directory is charged.
+const LISTING_COST: usize = 1024;
+
 impl Walker<'_> {
     /// Runs `visit` with these redirects in force, and gives it the files that they touch.
     pub(super) fn redirected(
@@ -90,6 +93,10 @@ impl Walker<'_> {
             Some(git) => git.file_operands(),
             None => file_operands(program, command.args(), &command.input),
         };
+        let operands: Vec<_> = operands
+            .into_iter()
+            .flat_map(|it| self.with_sources_matched(&command.dir, it))
+            .collect();
         let mut accesses: Vec<_> =
             operands.iter().filter_map(|operand| self.operand(command, operand)).collect();
         if let ([patch], _) | ([], Stream::Text(patch)) = (command.args(), &command.input)
@@ -115,6 +122,19 @@ impl Walker<'_> {
                 access.usage = Use::Measure;
             }
         }
+    }
+
+    /// What lands in a directory is what a source's glob matches now, and not all that it could.
+    fn with_sources_matched(&mut self, dir: &Target, operand: Operand) -> Vec<Operand> {
+        let Some(glob) =
+            operand.source.as_ref().filter(|it| it.is_glob() && self.spend(LISTING_COST))
+        else {
+            return vec![operand];
+        };
+        let matches = dir.resolve(glob, self.disk).matches(self.disk);
+        let mut sources: Vec<_> = matches.iter().map(|path| Field::from(path.as_str())).collect();
+        sources.extend(sources.is_empty().then(Field::unknown));
+        sources.into_iter().map(|it| Operand { source: Some(it), ..operand.clone() }).collect()
     }
 
     fn operand(&mut self, command: &Command, operand: &Operand) -> Option<Access> {

@@ -1,7 +1,7 @@
 //! Simple commands, and what wrappers and shells start in turn.
 
 use magus_programs::{Handoff, Runs, handoffs, is_one_of, output, program_name};
-use magus_shell_parse::{Assignment, Environment, Redirect, Word};
+use magus_shell_parse::{Assignment, Environment, Part, Redirect, Word};
 
 use super::Walker;
 use crate::{Access, Command, Field, Frame, Output, Stream};
@@ -30,6 +30,12 @@ impl Walker<'_> {
         let mark = self.variables.mark();
         for assignment in assignments {
             self.assign(assignment, exports);
+            // A declarer's arguments go through brace expansion, unlike any other assignment.
+            let has_braces = |part: &Part| matches!(part, Part::Bare(text) if text.contains('{'));
+            let mut parts = assignment.values.iter().flat_map(|word| &word.0);
+            if lasts && program.is_some() && !assignment.array && parts.any(has_braces) {
+                self.forget(&assignment.name);
+            }
         }
         let printed = self.redirected(redirects, |walker, accesses| walker.run(fields, accesses));
         if !lasts && !assignments.is_empty() {
@@ -46,7 +52,7 @@ impl Walker<'_> {
         let mut values = Vec::new();
         for word in words {
             if *array {
-                word.expand(self, &mut values);
+                word.expand_element(self, &mut values);
             } else {
                 values.push(word.expand_whole(self));
             }
@@ -118,11 +124,9 @@ impl Walker<'_> {
 
     /// Follows what `program` starts, and returns what that prints.
     pub(super) fn hand_off(&mut self, program: &str, handoff: Handoff) -> Stream {
-        let Handoff { runs, handed, dir, environment, same_shell, whole_trees } = handoff;
-        let takes_input =
-            program == "xargs" || (matches!(runs, Runs::Shell(..)) && handed.is_empty());
+        let Handoff { runs, dir, environment, same_shell, took_input, whole_trees, .. } = handoff;
         let visit = |walker: &mut Self| {
-            if takes_input {
+            if took_input {
                 walker.context.input = Stream::Unknown;
             }
             walker.context.whole_trees |= whole_trees;

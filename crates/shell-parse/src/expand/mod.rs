@@ -61,6 +61,20 @@ impl Piece<'_> {
 impl Word {
     /// Adds the fields that this word gives as a command's argument to `fields`.
     pub fn expand(&self, env: &mut impl Environment, fields: &mut Vec<Field>) {
+        self.expand_with(value_start, env, fields);
+    }
+
+    /// Adds the fields that this word gives between an array's parentheses to `fields`.
+    pub fn expand_element(&self, env: &mut impl Environment, fields: &mut Vec<Field>) {
+        self.expand_with(|_| 0, env, fields);
+    }
+
+    fn expand_with(
+        &self,
+        tilde_place: fn(&[Piece]) -> usize,
+        env: &mut impl Environment,
+        fields: &mut Vec<Field>,
+    ) {
         if let Some(text) =
             self.bare().filter(|text| !text.contains(['{', '~', '*', '?', '[', '(']))
         {
@@ -69,7 +83,8 @@ impl Word {
         }
         let pieces = self.pieces(env);
         for mut pieces in braces::expand(pieces, env) {
-            expand_tilde(&mut pieces, env);
+            let start = tilde_place(&pieces);
+            expand_tilde(&mut pieces, start, env);
             split::split(&pieces, env.variable("IFS").and_then(<[Field]>::first), fields);
         }
     }
@@ -78,7 +93,7 @@ impl Word {
     /// `[[ ]]`.
     pub fn expand_whole(&self, env: &mut impl Environment) -> Field {
         let mut pieces = self.pieces(env);
-        expand_tilde(&mut pieces, env);
+        expand_tilde(&mut pieces, 0, env);
         split::join(&pieces)
     }
 
@@ -173,12 +188,17 @@ fn joined(mut elements: Vec<Field>) -> Field {
     if elements.len() == 1 { elements.remove(0) } else { Field::join(&elements, " ") }
 }
 
-/// Replaces a `~` that starts a word, or that follows the `=` of one shaped like an assignment.
-fn expand_tilde(pieces: &mut Vec<Piece>, env: &impl Environment) {
-    let Some(Piece::Bare(text)) = pieces.first() else { return };
+/// Where the value starts in an argument that is shaped like an assignment, or else 0.
+fn value_start(pieces: &[Piece]) -> usize {
+    let Some(Piece::Bare(text)) = pieces.first() else { return 0 };
     let name = name_length(text);
-    let (before, after) =
-        text.split_at(if name > 0 && text[name..].starts_with('=') { name + 1 } else { 0 });
+    if name > 0 && text[name..].starts_with('=') { name + 1 } else { 0 }
+}
+
+/// Replaces a `~` that stands `start` bytes into a word.
+fn expand_tilde(pieces: &mut Vec<Piece>, start: usize, env: &impl Environment) {
+    let Some(Piece::Bare(text)) = pieces.first() else { return };
+    let (before, after) = text.split_at(start);
     let Some(after) = after.strip_prefix('~') else { return };
     let (user, path) = after.split_at(after.find('/').unwrap_or(after.len()));
     if path.is_empty() && pieces.len() > 1 {
