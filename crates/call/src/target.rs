@@ -135,7 +135,7 @@ impl Target {
 
     /// Whether this is deeper or shallower than `path`, if the two agree as far as both go.
     fn depth_against(&self, path: &Utf8Path) -> Option<Ordering> {
-        let fixed = self.fixed_part()?;
+        let fixed = self.fixed_part().filter(|fixed| !part_ways(fixed.as_str(), path.as_str()))?;
         let Ok(rest) = path.strip_prefix(fixed) else {
             return fixed.starts_with(path).then_some(Ordering::Greater);
         };
@@ -178,6 +178,19 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text.replace(Field::HOLE, "…"))
     }
+}
+
+/// Whether two paths first differ inside a name, so that neither holds the other. Most do, and
+/// bytes show it several times faster than components.
+fn part_ways(a: &str, b: &str) -> bool {
+    let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let is_in_name = |path: &str| {
+        !matches!(
+            path.as_bytes()[common..],
+            [] | [b'.'] | [b'/' | b'\\', ..] | [b'.', b'/' | b'\\', ..]
+        )
+    };
+    is_in_name(a) && is_in_name(b)
 }
 
 /// Whether one segment of a shell glob matches a name. Only a dot matches a leading dot.
@@ -232,6 +245,9 @@ mod tests {
     #[case("/a/[[:lower:]]", "/a/b/c", Some(Ordering::Less))]
     #[case("/a/b/\0", "/a/b", Some(Ordering::Greater))]
     #[case("/a/**/d", "/a/b/c/d", Some(Ordering::Equal))]
+    #[case("/a/b", "/a/.//b/c", Some(Ordering::Less))]
+    #[case("/a/b", "/a//b", Some(Ordering::Equal))]
+    #[case("/a/b", "/a/.b", None)]
     #[case("/a/*", "/a/.hidden", None)]
     #[case("/a/\0", "/a/b", None)]
     fn globs_match_and_holes_do_not(

@@ -33,7 +33,8 @@ impl Resolver {
     /// A link that loops stands for itself.
     pub fn resolve(&self, dir: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
         let mut seen = self.0.borrow_mut();
-        let place = seen.locate(dir.join(path).as_std_path());
+        let start = seen.start(dir);
+        let place = seen.walk(start, path.as_ref().as_std_path(), 0);
         utf8(seen.path(&place))
     }
 
@@ -76,6 +77,8 @@ impl Resolver {
 #[derive(Debug)]
 struct Seen {
     nodes: Vec<Node>,
+    /// Where paths have started from. A call resolves most of its words from one directory.
+    starts: BTreeMap<String, usize>,
 }
 
 #[derive(Debug, Default)]
@@ -118,7 +121,7 @@ impl Place {
 
 impl Default for Seen {
     fn default() -> Self {
-        Self { nodes: vec![Node::default()] }
+        Self { nodes: vec![Node::default()], starts: BTreeMap::new() }
     }
 }
 
@@ -126,6 +129,17 @@ impl Seen {
     fn path(&self, place: &Place) -> PathBuf {
         let directory = &self.nodes[place.node].path;
         if place.is_directory() { directory.clone() } else { directory.join(&place.tail) }
+    }
+
+    fn start(&mut self, dir: &Utf8Path) -> Place {
+        if let Some(&node) = self.starts.get(dir.as_str()) {
+            return Place { node, ..Place::default() };
+        }
+        let place = self.locate(dir.as_std_path());
+        if place.is_directory() {
+            self.starts.insert(dir.as_str().into(), place.node);
+        }
+        place
     }
 
     fn locate(&mut self, path: &Path) -> Place {
