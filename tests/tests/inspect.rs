@@ -176,10 +176,10 @@ fn replay_counts_calls_and_the_lines_that_it_cannot_read(sandbox: Sandbox) {
 #[rstest]
 fn replay_compares_a_proposed_policy(sandbox: Sandbox) {
     sandbox.write("../draft.buzz", r#"magus\guard.builtins({"whole-tree": "off"});"#);
-    // More calls than one guard judges before it is replaced.
-    let input = commands(&[&[ADVISED][..], &[DENIED].repeat(5000)].concat());
+    // More calls than are judged at once.
+    let input = commands(&[&[ADVISED][..], &[DENIED].repeat(9000)].concat());
     let text = replay(&sandbox, &["--policy", "../draft.buzz"], &input).stdout;
-    assert_says(&text, &["sed-in-place: advise → deny on 1 call\n", "deny → pass on 5000 calls"]);
+    assert_says(&text, &["sed-in-place: advise → deny on 1 call\n", "deny → pass on 9000 calls"]);
 
     sandbox.write("../draft.buzz", r#"magus\guard.builtins({"whole-tre": "off"});"#);
     let wrong = replay(&sandbox, &["--policy", "../draft.buzz"], "");

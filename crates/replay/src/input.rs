@@ -15,7 +15,13 @@ pub enum Unreadable {
     Record(RecordError),
 }
 
-/// The calls in each line of a file. It holds one line at a time, and never an overlong one.
+/// A line's length and the calls in it.
+pub struct Line {
+    pub bytes: usize,
+    pub calls: Result<Vec<Event>, Unreadable>,
+}
+
+/// The lines of a file. It holds one line at a time, and never an overlong one.
 pub struct Lines<R> {
     reader: R,
     line: Vec<u8>,
@@ -27,24 +33,26 @@ impl<R: BufRead> Lines<R> {
         Self { reader, line: Vec::new(), transcript: Transcript::default() }
     }
 
-    fn read(&mut self) -> io::Result<Option<Result<Vec<Event>, Unreadable>>> {
+    fn read(&mut self) -> io::Result<Option<Line>> {
         self.line.clear();
         let mut bounded = self.reader.by_ref().take(MAX_EVENT_BYTES as u64 + 1);
-        if bounded.read_until(b'\n', &mut self.line)? == 0 {
+        let bytes = bounded.read_until(b'\n', &mut self.line)?;
+        if bytes == 0 {
             return Ok(None);
         }
-        if self.line.len() > MAX_EVENT_BYTES && !self.line.ends_with(b"\n") {
+        if bytes > MAX_EVENT_BYTES && !self.line.ends_with(b"\n") {
             self.reader.skip_until(b'\n')?;
-            return Ok(Some(Err(Unreadable::TooLong)));
+            return Ok(Some(Line { bytes, calls: Err(Unreadable::TooLong) }));
         }
-        Ok(Some(self.transcript.calls(&self.line).map_err(|error| {
+        let calls = self.transcript.calls(&self.line).map_err(|error| {
             if self.line.contains(&0) { Unreadable::NotText } else { Unreadable::Record(error) }
-        })))
+        });
+        Ok(Some(Line { bytes, calls }))
     }
 }
 
 impl<R: BufRead> Iterator for Lines<R> {
-    type Item = io::Result<Result<Vec<Event>, Unreadable>>;
+    type Item = io::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()
@@ -66,7 +74,9 @@ mod tests {
     #[case::utf16("{\0\"\0".into(), &["it holds NUL bytes"])]
     fn a_bad_line_costs_only_itself(#[case] text: String, #[case] expected: &[&str]) {
         let lines: Vec<_> = Lines::new(text.as_bytes())
-            .map(|line| line.unwrap().map_or_else(|why| why.to_string(), |it| it.len().to_string()))
+            .map(|line| {
+                line.unwrap().calls.map_or_else(|why| why.to_string(), |it| it.len().to_string())
+            })
             .collect();
         assert_eq!(lines.len(), expected.len());
         assert!(lines.iter().zip(expected).all(|(line, it)| line.starts_with(it)), "{lines:?}");

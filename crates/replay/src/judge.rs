@@ -1,22 +1,34 @@
-//! Judges one past call after another, under one policy or two.
+//! Judges past calls on every core, under one policy or two.
 
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use magus_engine::{Guard, Machine};
 use magus_hosts::Event;
+use magus_paths::UserDirs;
+use magus_request::Action;
+use magus_rule_api::Rule;
+use magus_verdict::Verdict;
+use rayon::prelude::*;
 
 use crate::Error;
-use crate::report::{Place, Report};
 
-/// A guard remembers every path that it resolves, so it is replaced after this many calls.
-const CALLS_PER_GUARD: usize = 4096;
+/// A guard remembers every path that it resolves, so it judges only this many calls.
+const CALLS_PER_GUARD: usize = 512;
 
 pub struct Judge<'a> {
-    today: Guard<'a>,
-    proposal: Option<Proposal<'a>>,
-    dir: &'a Utf8Path,
-    calls: usize,
+    pub rules: &'a [&'a Rule],
+    pub user: &'a UserDirs,
+    /// Where a call runs if its own directory is not given or is gone.
+    pub dir: &'a Utf8Path,
+    pub proposal: Option<&'a Utf8Path>,
+}
+
+pub struct Judged {
+    pub action: Action,
+    pub today: Verdict,
+    pub proposed: Option<Verdict>,
+    pub is_relocated: bool,
 }
 
 /// A guard for which a policy file has been swapped.
@@ -28,46 +40,53 @@ struct Proposal<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(
-        guard: &Guard<'a>,
-        dir: &'a Utf8Path,
-        policy: Option<&'a Utf8Path>,
-    ) -> Result<Self, Error> {
-        let mut proposal = policy.map(|file| Proposal::new(guard, file));
-        if let Some(proposal) = &mut proposal {
-            proposal.check(guard, dir)?;
+    /// Fails on the first wrong entry that the proposal brings.
+    pub fn check_proposal(&self) -> Result<(), Error> {
+        let Some(mut proposal) = self.proposal() else { return Ok(()) };
+        let specs: Vec<_> = self.rules.iter().map(|rule| rule.spec()).collect();
+        let known = self.guard().machine.policy(self.dir).errors(&specs);
+        let errors = proposal.guard_in(self.dir)?.machine.policy(self.dir).errors(&specs);
+        match errors.into_iter().find(|error| !known.contains(error)) {
+            Some(error) => Err(Error::WrongEntry(proposal.file.into(), error.to_string())),
+            None => Ok(()),
         }
-        Ok(Self { today: fresh(guard), proposal, dir, calls: 0 })
     }
 
-    pub fn add(&mut self, event: Event, place: Place, report: &mut Report) -> Result<(), Error> {
-        self.calls += 1;
-        if self.calls.is_multiple_of(CALLS_PER_GUARD) {
-            self.today = fresh(&self.today);
-            self.proposal = self.proposal.take().map(|it| Proposal::new(&it.guard, it.file));
-        }
-        let mut request = event.into_request(self.dir, self.today.machine.user.home.as_deref());
-        if request.dir != self.dir && !request.dir.is_dir() {
-            request.dir = self.dir.into();
-            report.relocated += 1;
-        }
-        let case = self.today.examine(&request);
-        let today = case.verdict(|_| false);
-        report.judged(place, &request.action, &today);
-        if let Some(proposal) = &mut self.proposal {
-            proposal.swap(case.facts.dir())?;
-            report.compared(place, &request.action, &today, &proposal.guard.judge(&request));
-        }
-        Ok(())
+    /// The verdicts, in the order of the calls.
+    pub fn judge(&self, calls: Vec<Event>) -> Result<impl Iterator<Item = Judged>, Error> {
+        let runs = calls.into_par_iter().chunks(CALLS_PER_GUARD).map(|run| self.judge_run(run));
+        Ok(runs.collect::<Result<Vec<_>, _>>()?.into_iter().flatten())
+    }
+
+    fn judge_run(&self, calls: Vec<Event>) -> Result<Vec<Judged>, Error> {
+        let (guard, mut proposal) = (self.guard(), self.proposal());
+        let judge = |event: Event| {
+            let mut request = event.into_request(self.dir, self.user.home.as_deref());
+            let is_relocated = request.dir != self.dir && !request.dir.is_dir();
+            if is_relocated {
+                request.dir = self.dir.into();
+            }
+            let case = guard.examine(&request);
+            let today = case.verdict(|_| false);
+            let other = proposal.as_mut().map(|it| it.guard_in(case.facts.dir())).transpose()?;
+            let proposed = other.map(|guard| guard.judge(&request));
+            Ok(Judged { action: request.action, today, proposed, is_relocated })
+        };
+        calls.into_iter().map(judge).collect()
+    }
+
+    /// A guard that has read nothing yet, and takes no lease from this process's environment.
+    fn guard(&self) -> Guard<'a> {
+        Guard { rules: self.rules, machine: Machine::new(self.user.clone()) }
+    }
+
+    fn proposal(&self) -> Option<Proposal<'a>> {
+        Some(Proposal { file: self.proposal?, guard: self.guard(), swapped: BTreeSet::new() })
     }
 }
 
 impl<'a> Proposal<'a> {
-    fn new(like: &Guard<'a>, file: &'a Utf8Path) -> Self {
-        Self { guard: fresh(like), file, swapped: BTreeSet::new() }
-    }
-
-    fn swap(&mut self, dir: &Utf8Path) -> Result<(), Error> {
+    fn guard_in(&mut self, dir: &Utf8Path) -> Result<&Guard<'a>, Error> {
         if !self.swapped.contains(dir) {
             let repo = self.guard.machine.repo(dir);
             let policy = magus_policy_load::load_proposed(dir, repo.as_deref(), self.file)
@@ -75,23 +94,6 @@ impl<'a> Proposal<'a> {
             self.guard.machine.assume_policy(dir, policy);
             self.swapped.insert(dir.into());
         }
-        Ok(())
+        Ok(&self.guard)
     }
-
-    /// Fails on the first wrong entry that the proposal brings to `dir`.
-    fn check(&mut self, today: &Guard, dir: &Utf8Path) -> Result<(), Error> {
-        self.swap(dir)?;
-        let specs: Vec<_> = today.rules.iter().map(|rule| rule.spec()).collect();
-        let known = today.machine.policy(dir).errors(&specs);
-        let errors = self.guard.machine.policy(dir).errors(&specs);
-        match errors.into_iter().find(|error| !known.contains(error)) {
-            Some(error) => Err(Error::WrongEntry(self.file.into(), error.to_string())),
-            None => Ok(()),
-        }
-    }
-}
-
-/// The same rules and user, with nothing read yet and no lease from this process's environment.
-fn fresh<'a>(like: &Guard<'a>) -> Guard<'a> {
-    Guard { rules: like.rules, machine: Machine::new(like.machine.user.clone()) }
 }

@@ -2,12 +2,14 @@
 //!
 //! It streams its input and records nothing.
 
+mod batch;
 mod input;
 mod judge;
 mod report;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
+use std::mem;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -15,7 +17,8 @@ use magus_engine::Guard;
 use magus_output::Output;
 use magus_text::printable;
 
-use crate::input::Lines;
+use crate::batch::Batch;
+use crate::input::{Line, Lines};
 use crate::judge::Judge;
 use crate::report::{Place, Report};
 
@@ -65,22 +68,28 @@ pub enum Error {
 
 /// Replays the files with the rules of `guard`. A call with no directory runs in `dir`.
 pub fn run(args: &Args, guard: &Guard, dir: &Utf8Path, out: &mut dyn Write) -> Result<(), Error> {
-    let mut judge = Judge::new(guard, dir, args.policy.as_deref())?;
+    let (rules, user) = (guard.rules, &guard.machine.user);
+    let judge = Judge { rules, user, dir, proposal: args.policy.as_deref() };
+    judge.check_proposal()?;
     let mut report = Report::new(args.examples, args.policy.is_some());
     let progress = progress(&args.files)?;
+    let mut batch = Batch::default();
     for file in &args.files {
         let unreadable = |error| Error::Input(file.clone(), error);
         let reader = progress.wrap_read(open(file).map_err(unreadable)?);
-        for (line, calls) in (1..).zip(Lines::new(BufReader::with_capacity(1 << 16, reader))) {
-            let place = Place { file, line };
-            match calls.map_err(unreadable)? {
-                Ok(calls) => {
-                    calls.into_iter().try_for_each(|it| judge.add(it, place, &mut report))?;
-                }
+        for (number, line) in (1..).zip(Lines::new(BufReader::with_capacity(1 << 16, reader))) {
+            let (place, Line { bytes, calls }) =
+                (Place { file, line: number }, line.map_err(unreadable)?);
+            match calls {
+                Ok(calls) => batch.add(place, calls, bytes),
                 Err(why) => report.skipped(place, &why),
+            }
+            if batch.is_full() {
+                mem::take(&mut batch).judge(&judge, &mut report)?;
             }
         }
     }
+    batch.judge(&judge, &mut report)?;
     progress.finish_and_clear();
     match report.nothing_readable() {
         Some(first_fault) => Err(Error::NoCalls(first_fault)),

@@ -12,6 +12,7 @@ use magus_verdict::{Decision, Ruling, Verdict};
 use serde::Serialize;
 
 use crate::input::Unreadable;
+use crate::judge::Judged;
 
 /// Where a call was read.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub struct Report {
     examples: BTreeMap<String, Group>,
     unreadable: Group,
     /// The calls whose own directory does not exist here.
-    pub relocated: u64,
+    relocated: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Change>>,
     #[serde(skip)]
@@ -70,15 +71,19 @@ impl Report {
         }
     }
 
-    pub fn judged(&mut self, place: Place, action: &Action, verdict: &Verdict) {
-        self.tally.add(verdict.rulings().iter().map(|it| (&*it.rule, it.decision)));
-        for Ruling { rule, .. } in verdict.rulings() {
+    pub fn add(&mut self, place: Place, Judged { action, today, proposed, is_relocated }: &Judged) {
+        self.relocated += u64::from(*is_relocated);
+        self.tally.add(today.rulings().iter().map(|it| (&*it.rule, it.decision)));
+        for Ruling { rule, .. } in today.rulings() {
             let group = self.examples.entry(rule.to_string()).or_default();
             group.add(self.examples_kept, place, || summary(action));
         }
+        if let Some(proposed) = proposed {
+            self.compare(place, action, today, proposed);
+        }
     }
 
-    pub fn compared(&mut self, place: Place, action: &Action, today: &Verdict, proposed: &Verdict) {
+    fn compare(&mut self, place: Place, action: &Action, today: &Verdict, proposed: &Verdict) {
         let changes = self.changes.get_or_insert_default();
         let rulings = today.rulings().iter().chain(proposed.rulings());
         for rule in rulings.map(|it| &*it.rule).collect::<BTreeSet<_>>() {
