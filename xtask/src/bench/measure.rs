@@ -15,6 +15,9 @@ use super::world::World;
 /// A slow scenario stops short of its rounds after this long.
 const TIME_PER_SCENARIO: Duration = Duration::from_secs(10);
 
+/// What the peer says when it gives up, as it does past 1 MiB.
+const PEER_FAILS: &str = "could not evaluate";
+
 pub struct Programs {
     pub magus: Utf8PathBuf,
     pub peer: PathBuf,
@@ -25,7 +28,8 @@ pub struct Programs {
 /// Median times in milliseconds, and the guard's peak resident memory.
 pub struct Figures {
     pub magus: f64,
-    pub peer: f64,
+    /// The peer has no time on an input that it fails to read.
+    pub peer: Option<f64>,
     pub empty: f64,
     pub peak_kib: Option<u32>,
 }
@@ -51,13 +55,21 @@ impl Programs {
             for index in order {
                 times[index].push(match index {
                     0 => time(world.command(&self.magus).arg("guard"), &ours)?,
-                    1 => time(world.command(&self.peer).args(["--mode", "claude"]), &theirs)?,
+                    1 => time(&mut self.peer(world), &theirs)?,
                     _ => time(&mut world.command(&self.empty), &theirs)?,
                 });
             }
         }
         let [magus, peer, empty] = times.map(median_ms);
+        let answer = self.peer(world).stdin(File::open(&theirs)?).output()?;
+        let peer = (!String::from_utf8_lossy(&answer.stdout).contains(PEER_FAILS)).then_some(peer);
         Ok(Figures { magus, peer, empty, peak_kib: self.peak_kib(world, &prepare(rounds + 1)?) })
+    }
+
+    fn peer(&self, world: &World) -> Command {
+        let mut peer = world.command(&self.peer);
+        peer.args(["--mode", "claude"]);
+        peer
     }
 
     /// A child's peak counts its parent's memory from before the `exec`, so the parent has to be as

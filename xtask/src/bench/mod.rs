@@ -51,7 +51,10 @@ pub fn run(args: &Args) -> Result<()> {
             let Figures { magus, peer, empty, peak_kib } =
                 programs.measure(&world, scenario, args.rounds).with_context(|| row(scenario))?;
             let peak = peak_kib.map_or("?".into(), |kib| format!("{:.1}", f64::from(kib) / 1024.0));
-            let times = format!("{magus:.2} | {peer:.2} | {empty:.2} | {:.1}x", peer / magus);
+            let times = match peer {
+                Some(peer) => format!("{magus:.2} | {peer:.2} | {empty:.2} | {:.1}x", peer / magus),
+                None => format!("{magus:.2} | fails | {empty:.2} | "),
+            };
             println!("| {} | {} | {times} | {peak} |", row(scenario), scenario.expect);
         }
     }
