@@ -7,6 +7,7 @@ mod docs;
 mod e2e;
 mod new_rule;
 mod process;
+mod test;
 
 use camino::Utf8Path;
 use clap::Parser;
@@ -32,6 +33,8 @@ enum Task {
         /// The rule's name, such as `no-live-db`
         name: String,
     },
+    /// Run the tests, installing cargo-nextest if it is missing
+    Test,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs { check } => docs::run(root(), check),
         Task::E2e(e2e) => e2e.run(),
         Task::NewRule { name } => new_rule::run(root(), &name),
+        Task::Test => test::run(),
     }
 }
 
