@@ -91,7 +91,7 @@ impl Walker<'_> {
     pub(super) fn change_dir(&mut self, dir: &Field) {
         self.variables.set_exported("OLDPWD", self.pwd());
         let logical = self.place.logical.spell(dir);
-        self.spend(logical.text().as_str().len() / 8);
+        self.spend_on_path(logical.text().as_str().len());
         self.place = match logical.known() {
             _ if logical.text().as_str().len() > MAX_DIR_BYTES => {
                 Place { logical: Target::unknown(), real: Target::unknown() }

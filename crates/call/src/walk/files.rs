@@ -7,9 +7,6 @@ use super::Walker;
 use crate::content::Content;
 use crate::{Access, Command, Field, Output, Stream, Target, Use};
 
-/// A path is charged this fraction of its length, since its directory repeats in every one.
-const PATH_DISCOUNT: usize = 8;
-
 /// What listing a directory is charged.
 const LISTING_COST: usize = 1024;
 
@@ -82,7 +79,7 @@ impl Walker<'_> {
                 || name.strip_prefix("fd/").is_some_and(|it| it.parse::<usize>().is_ok())
         });
         let length = dir.text().as_str().len() + word.len();
-        (!is_stream && !word.is_empty() && self.spend(length / PATH_DISCOUNT))
+        (!is_stream && !word.is_empty() && self.spend_on_path(length))
             .then(|| Access::new(dir, word, usage, self.disk))
     }
 

@@ -137,6 +137,12 @@ impl<'d> Walker<'d> {
         self.limit.get_or_insert(limit);
     }
 
+    /// Charges for a path. One of a usual length is free, since its directory repeats in every one.
+    fn spend_on_path(&mut self, length: usize) -> bool {
+        const USUAL_LENGTH: usize = 256;
+        self.spend(length.saturating_sub(USUAL_LENGTH))
+    }
+
     fn next_id(&mut self) -> usize {
         self.ids += 1;
         self.ids

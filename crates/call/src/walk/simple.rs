@@ -1,5 +1,7 @@
 //! Simple commands, and what wrappers and shells start in turn.
 
+use std::collections::BTreeSet;
+
 use magus_programs::{Handoff, Runs, handoffs, is_one_of, output, program_name};
 use magus_shell_parse::{Assignment, Environment, Part, Redirect, Word};
 
@@ -39,7 +41,8 @@ impl Walker<'_> {
         }
         let printed = self.redirected(redirects, |walker, accesses| walker.run(fields, accesses));
         if !lasts && !assignments.is_empty() {
-            self.variables.keep_only(mark, |name| assignments.iter().all(|it| it.name != name));
+            let passing: BTreeSet<_> = assignments.iter().map(|it| it.name.as_str()).collect();
+            self.variables.keep_only(mark, |name| !passing.contains(name));
         }
         printed
     }
@@ -166,5 +169,5 @@ impl Walker<'_> {
 
 /// What a copy of these words is charged.
 pub(super) fn cost(words: &[Field]) -> usize {
-    words.iter().map(|word| word.len() + 1).sum()
+    words.iter().map(|word| word.len() + size_of::<Field>()).sum()
 }
