@@ -66,35 +66,35 @@ impl Content {
 
 /// The files written so far. `None` is a file that is gone or whose content is unknown.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Written(BTreeMap<Utf8PathBuf, Option<Content>>);
+pub(crate) struct Written(BTreeMap<String, Option<Content>>);
 
 impl Written {
     pub fn has(&self, path: &Utf8Path) -> bool {
-        self.0.contains_key(path)
+        self.0.contains_key(path.as_str())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Utf8Path> {
-        self.0.keys().map(Utf8PathBuf::as_path)
+        self.0.keys().map(Utf8Path::new)
     }
 
     /// What a file holds now, whether the call has written it or not.
     pub fn get(&self, path: &Utf8Path) -> Option<Content> {
-        self.0.get(path).cloned().unwrap_or_else(|| Some(on_disk(path)))
+        self.0.get(path.as_str()).cloned().unwrap_or_else(|| Some(on_disk(path)))
     }
 
     pub fn set(&mut self, path: &Utf8Path, content: Option<Content>) {
-        self.0.insert(path.into(), content);
+        self.0.insert(path.as_str().into(), content);
     }
 
     pub fn change(&mut self, path: &Utf8Path, change: impl FnOnce(Content) -> Option<Content>) {
-        let before = self.0.remove(path).unwrap_or_else(|| Some(on_disk(path)));
+        let before = self.0.remove(path.as_str()).unwrap_or_else(|| Some(on_disk(path)));
         self.set(path, before.and_then(change));
     }
 
     /// Takes every write as done already.
     pub fn settle(&mut self) {
         for (path, content) in &mut self.0 {
-            *content = Some(on_disk(path));
+            *content = Some(on_disk(Utf8Path::new(path)));
         }
     }
 }

@@ -35,7 +35,16 @@ pub fn program_name(word: &Field) -> Option<&str> {
 
 /// Whether `name` is one of the space-separated `names`.
 pub fn is_one_of(name: &str, names: &str) -> bool {
-    names.split_ascii_whitespace().any(|candidate| candidate == name)
+    // Every table is searched this way, and most rows lack the first letter altogether.
+    let Some(&first) = name.as_bytes().first().filter(|_| !name.contains(' ')) else {
+        return false;
+    };
+    memchr::memchr_iter(first, names.as_bytes()).any(|at| {
+        let (before, from) = names.as_bytes().split_at(at);
+        let ends_here = |after: &[u8]| matches!(after, [] | [b' ', ..]);
+        matches!(before, [] | [.., b' '])
+            && from.strip_prefix(name.as_bytes()).is_some_and(ends_here)
+    })
 }
 
 #[cfg(test)]
