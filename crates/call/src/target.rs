@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::path::is_separator;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -111,7 +110,7 @@ impl Target {
 
     /// Whether it is certainly `dir` or beneath it.
     pub fn is_within(&self, dir: &Utf8Path) -> bool {
-        self.fixed_part().is_some_and(|fixed| beneath(fixed, dir).is_some())
+        self.fixed_part().is_some_and(|fixed| fixed.starts_with(dir))
     }
 
     /// Whether it could be `path`.
@@ -137,8 +136,8 @@ impl Target {
     /// Whether this is deeper or shallower than `path`, if the two agree as far as both go.
     fn depth_against(&self, path: &Utf8Path) -> Option<Ordering> {
         let fixed = self.fixed_part().filter(|fixed| !part_ways(fixed.as_str(), path.as_str()))?;
-        let Some(rest) = beneath(path, fixed) else {
-            return beneath(fixed, path).map(|_| Ordering::Greater);
+        let Ok(rest) = path.strip_prefix(fixed) else {
+            return fixed.starts_with(path).then_some(Ordering::Greater);
         };
         let (mut ours, mut theirs) = (self.open_segments(), rest.iter());
         while let Some(pattern) = ours.next() {
@@ -192,13 +191,6 @@ fn part_ways(a: &str, b: &str) -> bool {
         )
     };
     is_in_name(a) && is_in_name(b)
-}
-
-/// The rest of `path` after `dir`. Both are in their plain form, so their text can be compared.
-fn beneath<'p>(path: &'p Utf8Path, dir: &Utf8Path) -> Option<&'p Utf8Path> {
-    let rest = path.as_str().strip_prefix(dir.as_str().trim_end_matches(is_separator))?;
-    (rest.is_empty() || rest.starts_with(is_separator))
-        .then(|| rest.trim_start_matches(is_separator).into())
 }
 
 /// Whether one segment of a shell glob matches a name. Only a dot matches a leading dot.
