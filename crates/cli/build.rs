@@ -1,5 +1,5 @@
 //! Links release builds statically and at a fixed address on Linux with glibc, which takes a third
-//! off the time of a call.
+//! off the time of a call, and with the hook's own functions together as `layout.ld` lists them.
 //!
 //! `crt-static` would do the same, but it cannot be set from a package: it is lost on `cargo
 //! install`, and it breaks procedural macros unless a target is named.
@@ -16,7 +16,7 @@ const STAND_INS: [(&str, &str); 3] = [
 ];
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=layout.ld");
     let var = |name| env::var(name).unwrap_or_default();
     let is_native_glibc = var("TARGET") == var("HOST") && var("TARGET").ends_with("-linux-gnu");
     if var("PROFILE") != "release" || !is_native_glibc {
@@ -26,16 +26,23 @@ fn main() -> io::Result<()> {
     for (name, script) in STAND_INS {
         fs::write(dir.join(name), script)?;
     }
-    let args = [format!("-L{}", dir.display()), "-static".into(), "-no-pie".into()];
-    if links_and_runs(&var("RUSTC"), &dir, &args)? {
-        for arg in args {
-            println!("cargo::rustc-link-arg-bins={arg}");
+    let statically = [format!("-L{}", dir.display()), "-static".into(), "-no-pie".into()];
+    let layout = [format!("-T{}/layout.ld", var("CARGO_MANIFEST_DIR"))];
+    let mut args = Vec::new();
+    for wanted in [&statically[..], &layout] {
+        let more = [&args, wanted].concat();
+        if links_and_runs(&var("RUSTC"), &dir, &more)? {
+            args = more;
         }
+    }
+    for arg in args {
+        println!("cargo::rustc-link-arg-bins={arg}");
     }
     Ok(())
 }
 
-/// Whether a program that unwinds works when it is linked so. It does not without `libc.a`.
+/// Whether a program that unwinds works when it is linked so. A system may lack `libc.a`, and
+/// some linkers take no script.
 fn links_and_runs(rustc: &str, dir: &Path, args: &[String]) -> io::Result<bool> {
     let (source, program) = (dir.join("probe.rs"), dir.join("probe"));
     fs::write(&source, "fn main() { std::panic::catch_unwind(|| panic!()).unwrap_err(); }")?;

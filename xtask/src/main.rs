@@ -28,6 +28,8 @@ enum Task {
         check: bool,
     },
     E2e(e2e::E2e),
+    /// Write crates/cli/layout.ld from a trace of usual calls (needs valgrind)
+    Layout,
     /// Make and register the crate of a new rule
     NewRule {
         /// The rule's name, such as `no-live-db`
@@ -44,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist => dist::archive(root()).map(|archive| println!("{archive}")),
         Task::Docs { check } => docs::run(root(), check),
         Task::E2e(e2e) => e2e.run(),
+        Task::Layout => bench::layout::run(),
         Task::NewRule { name } => new_rule::run(root(), &name),
         Task::Test => test::run(),
     }

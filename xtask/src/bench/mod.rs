@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the whole process, timed beside a peer and an empty program.
 
+pub mod layout;
 mod measure;
 mod scenarios;
 mod world;
