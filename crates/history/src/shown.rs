@@ -35,3 +35,33 @@ pub fn finding(Noted { rule, subject, .. }: &Noted) -> String {
         (None, None) => format!("[{rule}]"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::{Value, from_value, json};
+
+    use super::*;
+
+    #[rstest]
+    #[case(Some("cat"), Some("/a/.env"), "[r]: `cat` on /a/.env")]
+    #[case(Some("git"), None, "[r]: `git`")]
+    #[case(None, Some("/a\n\u{1b}[2J"), "[r]: /a\\n\\u{1b}[2J")]
+    #[case(None, None, "[r]")]
+    fn a_finding_shows_what_was_kept(
+        #[case] program: Option<&str>,
+        #[case] path: Option<&str>,
+        #[case] shown: &str,
+    ) {
+        let noted = json!({"rule": "r", "decision": "deny", "program": program, "path": path});
+        assert_eq!(finding(&from_value(noted).unwrap()), shown);
+    }
+
+    #[rstest]
+    #[case(json!({}), "person")]
+    #[case(json!({"host": "codex", "session": "s\r", "lease": "lexer"}), "codex, session s\\r, job lexer")]
+    fn a_caller_shows_the_ids_that_it_has(#[case] mut entry: Value, #[case] shown: &str) {
+        (entry["time"], entry["decision"]) = (0.into(), "pass".into());
+        assert_eq!(caller(&from_value(entry).unwrap()), shown);
+    }
+}
