@@ -28,8 +28,10 @@ fn main() -> io::Result<()> {
     }
     let statically = [format!("-L{}", dir.display()), "-static".into(), "-no-pie".into()];
     let layout = [format!("-T{}/layout.ld", var("CARGO_MANIFEST_DIR"))];
+    // Linux maps a file in larger pieces when it was written whole, as an installed copy is.
+    let written_whole = ["-Wl,--no-mmap-output-file".into()];
     let mut args = Vec::new();
-    for wanted in [&statically[..], &layout] {
+    for wanted in [&statically[..], &layout, &written_whole] {
         let more = [&args, wanted].concat();
         if links_and_runs(&var("RUSTC"), &dir, &more)? {
             args = more;
@@ -42,7 +44,7 @@ fn main() -> io::Result<()> {
 }
 
 /// Whether a program that unwinds works when it is linked so. A system may lack `libc.a`, and
-/// some linkers take no script.
+/// not every linker takes every argument.
 fn links_and_runs(rustc: &str, dir: &Path, args: &[String]) -> io::Result<bool> {
     let (source, program) = (dir.join("probe.rs"), dir.join("probe"));
     fs::write(&source, "fn main() { std::panic::catch_unwind(|| panic!()).unwrap_err(); }")?;

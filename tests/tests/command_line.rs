@@ -26,6 +26,7 @@ fn the_verdict_and_the_exit_status(
 #[case(&["guard", r#"{"tool_name": "#], "not valid JSON")]
 #[case(&["guard", "--host", "claude", "ls"], "claude-code")]
 #[case(&["describe", "rule", "whole-three"], "`whole-tree`")]
+#[case(&["guard", "git", "push", "-f"], "quote it")]
 #[case(&["run", "test"], "belongs to the magus build tool")]
 fn misuse_exits_2_with_its_cause(#[case] args: &[&str], #[case] cause: &str) {
     let outcome = Sandbox::plain().magus(args);

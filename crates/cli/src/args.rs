@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use camino::Utf8PathBuf;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use magus_request::Host;
 
@@ -26,6 +27,21 @@ pub struct Cli {
     pub dir: Option<Utf8PathBuf>,
     #[command(subcommand)]
     pub verb: Verb,
+}
+
+impl Cli {
+    /// Parses this process's arguments, or exits with the cause.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            let is_of_a_line =
+                error.get(ContextKind::Usage).is_some_and(|it| it.to_string().contains("[LINE]"));
+            if error.kind() == ErrorKind::UnknownArgument && is_of_a_line {
+                let tip = "a line is one argument, so quote it: magus guard 'git push -f'";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -137,7 +153,7 @@ pub struct Call {
 pub struct Judge {
     #[command(flatten)]
     pub call: Call,
-    /// The form of the verdict [default: text, or the host's own for an event]
+    /// The form of the verdict; `name` is the decision alone [default: text, or the host's own]
     #[arg(short, long, value_name = "FORMAT")]
     pub output: Option<Format>,
     /// Print nothing; the exit status is 2 for a deny
@@ -147,11 +163,8 @@ pub struct Judge {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
-    /// For people and models
     Text,
-    /// One JSON object
     Json,
-    /// The decision alone
     Name,
 }
 

@@ -49,8 +49,11 @@ fn owner(verbs: &[&str]) -> Owner {
     match verbs {
         [] | ["guard", ..] | ["describe", "rule" | "rules", ..] => Owner::Guard,
         ["query", "output", reference, ..] if reference.starts_with("grd") => Owner::Guard,
-        ["job" | "help", ..] | ["ls", "jobs", ..] | ["describe", "job", ..]
-        | ["ls" | "describe" | "query"] | ["query", "output"] => Owner::Either,
+        ["job" | "help", ..]
+        | ["ls", "jobs", ..]
+        | ["describe", "job", ..]
+        | ["ls" | "describe" | "query"]
+        | ["query", "output"] => Owner::Either,
         _ => Owner::BuildTool,
     }
 }

@@ -10,7 +10,6 @@ use std::io::{self, ErrorKind, Write as _};
 use std::process::ExitCode;
 
 use camino::Utf8PathBuf;
-use clap::Parser as _;
 
 /// The exit status of a deny and of misuse.
 const REFUSED: u8 = 2;
@@ -22,7 +21,7 @@ pub fn main() -> ExitCode {
     let outcome = if args == ["guard"] {
         judge::run(&args::Judge::default(), None)
     } else {
-        handover::run(&args).unwrap_or_else(|| dispatch::run(args::Cli::parse()))
+        handover::run(&args).unwrap_or_else(|| dispatch::run(args::Cli::read()))
     };
     match outcome {
         Ok(status) => status.into(),

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use magus_engine::notice;
 use magus_output::{Format, Output};
 use magus_policy::Policy;
 use magus_rule_api::page::Page;
@@ -39,6 +40,14 @@ pub enum Error {
         name: String,
         /// The rule whose name is most like it.
         nearest: String,
+    },
+    /// The name is that of one of the guard's own notices.
+    #[error("`{name}` is a notice of the guard's own, which no policy sets. {meaning}")]
+    Notice {
+        /// The name that was given.
+        name: String,
+        /// What the notice is about.
+        meaning: &'static str,
     },
     /// The output could not be written.
     #[error(transparent)]
@@ -129,6 +138,9 @@ impl Rules {
 impl OneRule {
     /// Prints the page of one of `rules`, or of a rule that `policy` declares.
     pub fn run(&self, rules: &[&Rule], policy: &Policy, out: &mut dyn Write) -> Result<(), Error> {
+        if let Some(meaning) = notice::meaning(&self.name) {
+            return Err(Error::Notice { name: self.name.clone(), meaning });
+        }
         let entries = entries(rules, policy);
         let Some(entry) = entries.iter().find(|entry| entry.name == self.name) else {
             let given = magus_text::excerpt(&self.name);
@@ -168,6 +180,13 @@ mod tests {
         let table = String::from_utf8(out).unwrap();
         assert!(table.lines().any(|line| line.contains("deny*") && line.contains("sed-in-place")));
         assert!(table.contains("* sed-in-place becomes off once that is committed."), "{table}");
+    }
+
+    #[test]
+    fn a_notice_is_explained() {
+        let asked = OneRule { name: "policy-unloaded".into(), output: Output::default() };
+        let error = asked.run(&[], &Policy::default(), &mut Vec::new()).unwrap_err();
+        assert!(error.to_string().contains("The other entries apply"), "{error}");
     }
 
     #[test]
