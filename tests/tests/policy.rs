@@ -57,3 +57,15 @@ fn a_shell_rule_outlives_its_uncommitted_removal() {
     assert!(sandbox.judge("sudo psql -q live").starts_with("deny [workspace:live]"));
     assert_eq!(decision(&sandbox, "psql test; echo psql live"), "pass");
 }
+
+#[test]
+fn a_directory_deeper_than_any_disk_still_has_its_workspace() {
+    let sandbox = Sandbox::workspace("");
+    let deep = "a/".repeat(200_000);
+    assert!(sandbox.judge(&format!("go -C {deep} build")).starts_with("deny [raw-tool]"));
+
+    let mut event =
+        sandbox.event("Bash", &serde_json::json!({"command": format!("touch b; {SED}")}));
+    event["cwd"] = sandbox.path(&deep).as_str().into();
+    assert_eq!(sandbox.verdict(&event)["rule"], "sed-in-place");
+}

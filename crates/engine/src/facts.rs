@@ -62,7 +62,7 @@ impl<'c> Situation<'c> {
         });
         let mut paths = of_tools.chain(of_shell).filter_map(|target| target.fixed_part());
         let held = paths.find(|path| self.machine.resolver.checkout(path).is_some());
-        match held.and_then(|path| path.ancestors().find(|it| it.is_dir())) {
+        match held.and_then(deepest_dir) {
             Some(dir) => Self::new(self.machine, self.request, dir),
             None => self,
         }
@@ -81,6 +81,13 @@ impl<'c> Situation<'c> {
 fn plain_checkout(repo: &Repo) -> Checkout {
     let magus_paths::Checkout { root, git_dir, common_dir } = repo.checkout().clone();
     Checkout { root, git_dir, common_dir }
+}
+
+/// The longest start of `path` that is a directory. From the top down, a long path costs no more
+/// than the disk is deep.
+fn deepest_dir(path: &Utf8Path) -> Option<&Utf8Path> {
+    let upward: Vec<_> = path.ancestors().collect();
+    upward.into_iter().rev().take_while(|it| it.is_dir()).last()
 }
 
 impl Facts for Situation<'_> {
@@ -170,7 +177,7 @@ impl Disk for Situation<'_> {
     fn git_alias(&self, dir: &Utf8Path, name: &str) -> Option<String> {
         match self.machine.repo(dir) {
             Some(repo) => repo.config().alias(name),
-            None => Config::read(None).alias(name),
+            None => self.machine.user_config.get_or_init(|| Config::read(None)).alias(name),
         }
     }
 }

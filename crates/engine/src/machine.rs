@@ -1,6 +1,6 @@
 //! The machine that calls are judged on, and what has been read from it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -10,7 +10,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use magus_paths::{Resolver, UserDirs};
 use magus_policy::Policy;
 use magus_policy_load::PendingSave;
-use magus_repo::Repo;
+use magus_repo::{Config, Repo};
 
 /// The user, the clock and the disk. Each path, repository and policy is read once.
 pub struct Machine {
@@ -21,6 +21,8 @@ pub struct Machine {
     /// The time of the calls.
     pub now: SystemTime,
     pub(crate) resolver: Resolver,
+    /// git's configuration outside any checkout.
+    pub(crate) user_config: OnceCell<Config>,
     repos: RefCell<BTreeMap<Utf8PathBuf, Rc<Repo>>>,
     policies: RefCell<BTreeMap<Utf8PathBuf, Rc<Policy>>>,
     unsaved: RefCell<Vec<PendingSave>>,
@@ -34,6 +36,7 @@ impl Machine {
             baggage: None,
             now: SystemTime::now(),
             resolver: Resolver::default(),
+            user_config: OnceCell::new(),
             repos: RefCell::default(),
             policies: RefCell::default(),
             unsaved: RefCell::default(),

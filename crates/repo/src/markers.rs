@@ -82,7 +82,9 @@ impl Repo {
 
     /// Notes the files that `git add` of a selection would take from the disk.
     fn stage(&self, selection: &Selection, changes: &mut Changes) -> Result<(), Error> {
-        let (index, mut search) = (self.index()?, self.search(selection)?);
+        // git refuses a bad pathspec and adds nothing, and the commit may still follow.
+        let Ok(mut search) = self.search(selection) else { return Ok(()) };
+        let index = self.index()?;
         for entry in index.prefixed_entries(search.common_prefix()).unwrap_or_default() {
             let path = entry.path(index);
             if is_file(entry.mode) && matches(&mut search, path) && !self.is_untouched(entry)? {

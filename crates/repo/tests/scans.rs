@@ -101,6 +101,7 @@ const CONFLICT: &str =
 #[case("mark f; git add f; echo a >f", Some((Reach::Tracked, "")), "-", "")]
 #[case("mark f; git add f; rm f", Some((Reach::Tracked, "")), "-", "")]
 #[case("mark f", None, "-", "")]
+#[case("mark f; git add f", Some((Reach::Unignored, "/outside")), "-", "f:2")]
 #[case("mark f new", Some((Reach::Tracked, "")), "-", "f:2")]
 #[case("mark f d/g d/new d/a.log", Some((Reach::Unignored, ".")), "-", "d/g:2 d/new:2")]
 #[case("mark f d/a.log", Some((Reach::All, "*.log")), "-", "d/a.log:2")]

@@ -49,7 +49,10 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
             return None;
         }
         let has_magusfile = |dir: &&Utf8Path| facts.exists(&root.join(dir).join("magusfile.buzz"));
-        let project = inside.ancestors().find(has_magusfile).map(Utf8Path::as_str);
+        // From the top down, a long path costs no more than the disk is deep.
+        let downward = inside.ancestors().collect::<Vec<_>>().into_iter().rev();
+        let existing = downward.take_while(|dir| facts.is_dir(&root.join(dir)));
+        let project = existing.filter(has_magusfile).last().map(Utf8Path::as_str);
         let project = project.filter(|it| !it.is_empty()).unwrap_or(".");
         let instead = match tool.target {
             Some(target) => Instead::run(["magus", "run", target, project]),

@@ -1,6 +1,6 @@
 //! The `worktree-remove` rule.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use magus_changes::Loss;
 use magus_rule_api::prelude::*;
@@ -32,13 +32,17 @@ rule! {
 }
 
 fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
-    let mut judged = BTreeSet::new();
+    let (mut listed, mut judged) = (BTreeMap::new(), BTreeSet::new());
     for (index, command) in call.steps().iter().enumerate() {
         let Some(git) = command.git().filter(|it| it.does("worktree")) else { continue };
         let [subverb, names @ ..] = git.options.operands.as_slice() else { continue };
         let is_forced = git.options.has("force");
-        let names = names.iter().filter(|_| subverb == "remove");
-        for root in names.flat_map(|name| worktrees_named(name, command, facts)) {
+        if subverb != "remove" {
+            continue;
+        }
+        let list = || command.dir.known().map(|dir| facts.worktrees_of(dir)).unwrap_or_default();
+        let all = listed.entry(&command.dir).or_insert_with(list);
+        for root in names.iter().flat_map(|name| worktrees_named(name, all, command, facts)) {
             if !judged.insert((root.clone(), is_forced)) {
                 continue;
             }
@@ -59,9 +63,13 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
 
 /// The linked worktrees that an operand names. git tries it as the end of one worktree's path, and
 /// then as a path.
-fn worktrees_named(name: &Field, command: &Command, facts: &dyn Facts) -> Vec<Utf8PathBuf> {
-    let all = command.dir.known().map(|dir| facts.worktrees_of(dir)).unwrap_or_default();
-    let mut named: Vec<_> = all.into_iter().filter(|it| it.ends_with(name.as_str())).collect();
+fn worktrees_named(
+    name: &Field,
+    all: &[Utf8PathBuf],
+    command: &Command,
+    facts: &dyn Facts,
+) -> Vec<Utf8PathBuf> {
+    let mut named: Vec<_> = all.iter().filter(|it| it.ends_with(name.as_str())).cloned().collect();
     if named.len() != 1 {
         named = command.dir.resolve(name, facts).matches(facts);
     }
