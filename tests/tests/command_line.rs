@@ -3,6 +3,7 @@
 
 use magus_tests::{Sandbox, run};
 use rstest::rstest;
+use serde_json::json;
 
 #[rstest]
 #[case(&["guard"], 0, "pass\n")]
@@ -27,6 +28,8 @@ fn the_verdict_and_the_exit_status(
 #[case(&["guard", "--host", "claude", "ls"], "claude-code")]
 #[case(&["describe", "rule", "whole-three"], "`whole-tree`")]
 #[case(&["guard", "git", "push", "-f"], "quote it")]
+#[case(&["guard", "--host", "codex", "uninstall"], "flags follow its name")]
+#[case(&["job", "apply"], "belongs to the magus build tool")]
 #[case(&["run", "test"], "belongs to the magus build tool")]
 fn misuse_exits_2_with_its_cause(#[case] args: &[&str], #[case] cause: &str) {
     let outcome = Sandbox::plain().magus(args);
@@ -34,6 +37,27 @@ fn misuse_exits_2_with_its_cause(#[case] args: &[&str], #[case] cause: &str) {
         outcome.status == 2 && outcome.stdout.is_empty() && outcome.stderr.contains(cause),
         "{outcome:?}"
     );
+}
+
+#[test]
+fn an_event_is_never_taken_for_a_path() {
+    let sandbox = Sandbox::plain();
+    let event = sandbox.event("Write", &json!({"file_path": "~/.local/state/magus/mcp_token"}));
+    let outcome = sandbox.magus(&["guard", "--path", "-o", "name", &event.to_string()]);
+    assert_eq!(outcome.stdout, "deny\n");
+}
+
+#[rstest]
+#[case(&["describe", "rules"], 0)]
+#[case(&["guard", "doctor"], 1)]
+#[case(&["guard", "git push -f"], 2)]
+#[case(&["job", "wait", "a", "--timeout", "0"], 3)]
+fn a_closed_pipe_changes_no_exit_status(#[case] args: &[&str], #[case] status: i32) {
+    let sandbox = Sandbox::plain();
+    sandbox.magus(&["job", "fork", "a"]);
+    let (_, closed) = std::io::pipe().unwrap();
+    let output = sandbox.command("magus").args(args).stdout(closed).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(status), &[][..]));
 }
 
 #[test]

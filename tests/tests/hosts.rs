@@ -71,6 +71,15 @@ fn gemini_is_advised_after_the_call_and_once() {
     assert_eq!(send("AfterTool").stdout, "");
 }
 
+#[test]
+fn advice_in_neutral_output_counts_as_given() {
+    let sandbox = Sandbox::workspace(ADVISING);
+    let mut event = sandbox.event("run_shell_command", &json!({"command": ADVISED}));
+    event["hook_event_name"] = "BeforeTool".into();
+    assert_eq!(sandbox.verdict(&event)["decision"], "advise");
+    assert_eq!(sandbox.verdict(&event)["decision"], "pass");
+}
+
 #[rstest]
 fn cursor_may_append_its_event_as_a_heredoc(#[values(Cursor, ClaudeCode)] settings_of: Host) {
     let sandbox = wired(settings_of);

@@ -127,7 +127,7 @@ pub enum Ls {
     Jobs(magus_jobs::List),
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Default, PartialEq, Args)]
 pub struct Call {
     /// A shell line or a host's event [default: stdin]
     #[arg(value_name = "LINE")]
@@ -149,7 +149,7 @@ pub struct Call {
     pub lease: Option<String>,
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Default, PartialEq, Args)]
 pub struct Judge {
     #[command(flatten)]
     pub call: Call,

@@ -1,26 +1,32 @@
 //! Sends each verb to the crate that serves it.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 use camino::Utf8Path;
 use clap::CommandFactory as _;
 use magus_engine::Guard;
 use magus_history::query::Reasoning;
 use magus_jobs::Jobs;
 
-use crate::args::{Cli, Describe, GuardVerb, Ls, Query, Verb};
-use crate::{current_dir, judge};
+use crate::args::{Cli, Describe, GuardVerb, Judge, Ls, Query, Verb};
+use crate::{current_dir, judge, stdout};
 
 const NO_STATE: &str = "the guard keeps no record here: set HOME or XDG_STATE_HOME";
 
+const MISPLACED: &str = "a command's flags follow its name, as in `magus guard log -o json`; \
+    to judge the name as a line, put `--` before it";
+
 pub fn run(Cli { dir, verb }: Cli) -> anyhow::Result<u8> {
     let dir = dir.map(|dir| current_dir().join(dir));
-    if let Verb::Guard { verb: None, judge } = &verb {
-        return judge::run(judge, dir.as_deref());
+    if let Verb::Guard { verb, judge } = &verb {
+        if verb.is_none() {
+            return judge::run(judge, dir.as_deref());
+        }
+        ensure!(*judge == Judge::default(), MISPLACED);
     }
     let guard = Guard::new(magus_rules::ALL);
-    let mut out = BufWriter::new(anstream::stdout());
+    let mut out = stdout::open();
     let status = serve(verb, &guard, dir.as_deref(), &mut out);
     out.flush()?;
     status
@@ -85,7 +91,7 @@ fn serve_guard(
         GuardVerb::Allow(args) => magus_history::allow::run(&args, &trail()?, now, out)?,
         GuardVerb::Log(args) => magus_history::log::run(&args, &trail()?, now, out)?,
         GuardVerb::Completions { shell } => {
-            // The generator panics when a write fails, as it does on a closed pipe.
+            // The generator panics when a write fails.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "magus", &mut script);
             out.write_all(&script)?;

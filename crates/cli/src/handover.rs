@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash as _, Hasher as _};
 use std::process::Command;
 
 use anyhow::{Context as _, anyhow};
+use clap::Subcommand as _;
 use magus_programs::{Field, Magus};
 use magus_text::code;
 
@@ -34,7 +35,7 @@ pub fn run(args: &[OsString]) -> Option<anyhow::Result<u8>> {
         None => Some(Err(anyhow!(
             "{} belongs to the magus build tool, which is not on PATH. This program is its guard: \
              see `magus --help`",
-            code(format!("magus {}", Field::join(&verbs[..verbs.len().min(2)], " ")))
+            code(format!("magus {}", Field::join(&verbs[..verbs.len().min(3)], " ")))
         ))),
     }
 }
@@ -49,6 +50,9 @@ fn owner(verbs: &[&str]) -> Owner {
     match verbs {
         [] | ["guard", ..] | ["describe", "rule" | "rules", ..] => Owner::Guard,
         ["query", "output", reference, ..] if reference.starts_with("grd") => Owner::Guard,
+        ["job", verb, ..] if !magus_jobs::Verb::has_subcommand(verb) && *verb != "help" => {
+            Owner::BuildTool
+        }
         ["job" | "help", ..]
         | ["ls", "jobs", ..]
         | ["describe", "job", ..]
@@ -93,6 +97,7 @@ mod tests {
     #[case("describe -o json rules", Owner::Guard)]
     #[case("query output grd0123456789abcdef", Owner::Guard)]
     #[case("job fork a --help", Owner::Either)]
+    #[case("job apply -f rows.json", Owner::BuildTool)]
     #[case("query output ref0123", Owner::BuildTool)]
     #[case("run test .", Owner::BuildTool)]
     fn each_verb_has_its_owner(#[case] line: &str, #[case] expected: Owner) {

@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use magus_engine::{Guard, notice};
 use magus_explain::Explanation;
 use magus_hosts::{Dialect, MAX_EVENT_BYTES};
-use magus_request::{Action, Caller, Change, Request};
+use magus_request::{Action, Caller, Change, Request, Stage};
 use magus_verdict::{Decision, Verdict};
 
 use crate::args::{Call, Format, Judge};
@@ -33,7 +33,11 @@ pub fn run(args: &Judge, dir: Option<&Utf8Path>) -> anyhow::Result<u8> {
     // Some hosts deny a call, or show the model a backtrace, when a hook writes to stderr.
     panic::set_hook(Box::new(|_| ()));
     let guard = Guard::new(magus_rules::ALL);
-    let Asked { request, dialect, is_cut_short } = read(&args.call, &guard, dir)?;
+    let Asked { mut request, dialect, is_cut_short } = read(&args.call, &guard, dir)?;
+    // Neutral output carries advice at once, even where the host's own form could not.
+    if args.output.is_some() && request.stage == Stage::BeforeWithoutAdvice {
+        request.stage = Stage::Before;
+    }
     let verdict = if is_cut_short {
         Verdict::new(vec![notice::over_limit(TOO_LARGE)])
     } else {
@@ -47,7 +51,9 @@ pub fn run(args: &Judge, dir: Option<&Utf8Path>) -> anyhow::Result<u8> {
             _ = io::stdout().write_all(dialect.answer(&verdict).as_bytes());
             return Ok(0);
         }
-        (_, Some(Format::Json)) => _ = writeln!(io::stdout(), "{}", serde_json::json!(verdict)),
+        (_, Some(Format::Json)) => {
+            _ = writeln!(io::stdout(), "{}", serde_json::to_string(&verdict)?);
+        }
         (_, Some(Format::Name)) => _ = writeln!(io::stdout(), "{}", verdict.decision()),
         (_, Some(Format::Text) | None) => {
             _ = writeln!(anstream::stdout(), "{verdict:#}");
@@ -100,7 +106,7 @@ fn decode(
     input: Vec<u8>,
     home: Option<&Utf8Path>,
 ) -> anyhow::Result<(Request, Option<Dialect>)> {
-    if !args.path && magus_hosts::is_event(&input) {
+    if magus_hosts::is_event(&input) {
         let event = if input.len() > MAX_EVENT_BYTES {
             magus_hosts::decode_truncated(&input, args.host)
         } else {

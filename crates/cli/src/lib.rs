@@ -4,9 +4,10 @@ mod args;
 mod dispatch;
 mod handover;
 mod judge;
+mod stdout;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write as _};
+use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use camino::Utf8PathBuf;
@@ -25,19 +26,11 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Ok(status) => status.into(),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             _ = writeln!(io::stderr(), "magus: {error:#}");
             REFUSED.into()
         }
     }
-}
-
-/// A transparent error hides its `io::Error` from the chain, so this goes by the message too.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = error.root_cause();
-    cause.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe)
-        || cause.to_string().starts_with("Broken pipe")
 }
 
 /// The current directory, by its old name if it has been deleted.

@@ -57,7 +57,7 @@ pub enum Error {
     /// The program's path is not one that a hook can hold.
     #[error("cannot wire {}: the program must be named `magus`, at a UTF-8 path", printable(.0))]
     Misnamed(String),
-    /// The program's own path is unknown, or the output is closed.
+    /// The program's own path is unknown, or the output cannot be written.
     #[error(transparent)]
     Io(#[from] io::Error),
 }

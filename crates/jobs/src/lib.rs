@@ -46,7 +46,7 @@ pub enum Error {
     #[error("the command names job {}, but the row on stdin has the id {}", code(.0), code(.1))]
     TwoIds(String, String),
     /// The output could not be written. The verb itself has taken effect.
-    #[error(transparent)]
+    #[error("cannot write the output")]
     Output(#[from] io::Error),
 }
 
