@@ -1,10 +1,11 @@
 //! `magus describe rules` and `magus describe rule NAME`.
 
 use std::io::{self, Write};
+use std::slice;
 
 use magus_engine::notice;
 use magus_output::{Format, Output};
-use magus_policy::Policy;
+use magus_policy::{Policy, nearest};
 use magus_rule_api::page::Page;
 use magus_rule_api::{Rule, Scope, Setting};
 use magus_rule_test::Scenes;
@@ -50,7 +51,7 @@ pub enum Error {
         meaning: &'static str,
     },
     /// The output could not be written.
-    #[error(transparent)]
+    #[error("cannot write the output")]
     Output(#[from] io::Error),
 }
 
@@ -91,14 +92,7 @@ fn entries(rules: &[&Rule], policy: &Policy) -> Vec<Entry> {
         scope: Scope::Workspace,
         catches: format!(
             "{}, as {} declares.",
-            code(
-                [&rule.program]
-                    .into_iter()
-                    .chain(&rule.args)
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            ),
+            code([slice::from_ref(&rule.program), &rule.args].concat().join(" ")),
             rule.origin
         ),
         why: rule.reason.clone(),
@@ -143,9 +137,8 @@ impl OneRule {
         }
         let entries = entries(rules, policy);
         let Some(entry) = entries.iter().find(|entry| entry.name == self.name) else {
-            let given = magus_text::excerpt(&self.name);
-            let nearest = entries.iter().min_by_key(|it| strsim::osa_distance(&given, &it.name));
-            let nearest = nearest.map(|it| printable(&it.name).into()).unwrap_or_default();
+            let nearest = nearest(&self.name, entries.iter().map(|it| it.name.as_str()));
+            let nearest = nearest.map(|(_, name)| printable(name).into()).unwrap_or_default();
             return Err(Error::Unknown { name: self.name.clone(), nearest });
         };
         let Entry { name, catches, why, .. } = entry;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use camino::Utf8Path;
+use gix_glob::wildmatch;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -139,10 +140,8 @@ fn parts(glob: &str) -> Vec<&str> {
 }
 
 fn matches(part: &str, name: &str) -> bool {
-    // `[id]` is also a common name for a directory, and a leading `!` must not negate.
-    let escape = if part.starts_with('!') { "\\" } else { "" };
-    part == name
-        || (part.contains(WILDCARDS) && fast_glob::glob_match([escape, part].concat(), name))
+    // `[id]` is also a common name for a directory.
+    part == name || wildmatch(part.into(), name.into(), wildmatch::Mode::empty())
 }
 
 fn meet(ours: &str, theirs: &str) -> bool {

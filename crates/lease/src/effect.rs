@@ -15,8 +15,8 @@ use crate::{Error, Rows, Store, unix_seconds};
 pub enum Effect {
     /// An unleased main thread forks this row. It is handed out once the store shows it.
     Fork(String),
-    /// The caller takes a row. It is bound once the store shows the row running there, and a main
-    /// thread has it handed out no longer.
+    /// The caller takes a row. Once the store shows the row running there the caller is bound, and
+    /// a main thread has it handed out no longer.
     Take {
         /// The row.
         id: String,
@@ -65,43 +65,49 @@ impl Store {
         }
         let _lock = self.lock_memory()?;
         let rows = self.rows()?;
-        self.settle_binding(caller, &rows)?;
+        let taken_earlier = self.settle_binding(caller, &rows)?;
+        let mut taken_now = Vec::new();
         for effect in effects {
-            self.apply_to_holders(caller, effect, &rows, now)?;
+            taken_now.extend(self.apply_to_holders(caller, effect, &rows, now)?);
         }
-        self.settle_binding(caller, &rows)?;
+        taken_now.extend(self.settle_binding(caller, &rows)?);
         let Some(path) = self.ledger_path(caller) else { return Ok(()) };
         Ledger::update(&path, |ledger| {
             ledger.settle(&rows, now);
+            ledger.take_back(caller, taken_earlier);
             for effect in effects {
-                apply_to_ledger(ledger, caller, effect, &rows, now);
+                apply_to_ledger(ledger, effect, now);
             }
+            ledger.take_back(caller, taken_now);
         })
     }
 
-    fn settle_binding(&self, caller: &Caller, rows: &Rows) -> Result<(), Error> {
+    /// Writes the binding that `rows` now confirm, if there is one, and returns its id.
+    fn settle_binding(&self, caller: &Caller, rows: &Rows) -> Result<Option<String>, Error> {
         if let Some(seat) = self.seat(caller, caller.agent())
             && let (Some(id), false) = self.bound_row(caller, rows)?
         {
             seat.set_binding(Some(&id))?;
             seat.drop_claim(&id)?;
+            return Ok(Some(id));
         }
-        Ok(())
+        Ok(None)
     }
 
+    /// Returns the id of a row that the caller took and gave back before the store showed either.
     fn apply_to_holders(
         &self,
         caller: &Caller,
         effect: &Effect,
         rows: &Rows,
         now: SystemTime,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<String>, Error> {
         let agent =
             if let Effect::Bind { agent, .. } = effect { Some(&**agent) } else { caller.agent() };
         match (effect, self.seat(caller, agent)) {
             (Effect::Spawn { id, role }, seat) => {
                 // After a declined `job exec`, the new worker's own must not bind its spawner.
-                seat.map_or(Ok(()), |seat| seat.drop_claim(id))?;
+                seat.map(|seat| seat.drop_claim(id)).transpose()?;
                 self.set_role(id, Some(role))?;
             }
             (Effect::Take { id, checkout }, Some(seat)) => {
@@ -110,10 +116,10 @@ impl Store {
                 seat.set_claim(Some(&Claim { id, checkout, at, was_untaken }))?;
             }
             (Effect::Release(id), Some(seat)) => {
-                seat.drop_claim(id)?;
                 if seat.binding()?.as_ref() == Some(id) {
                     seat.set_binding(None)?;
                 }
+                return Ok(seat.drop_claim(id)?.map(|claim| claim.id));
             }
             // Some hosts report a spawn only when it is over, and by then it may hold a later row.
             (Effect::Bind { id, .. }, Some(seat)) if seat.binding()?.is_none() => {
@@ -121,30 +127,15 @@ impl Store {
             }
             _ => {}
         }
-        Ok(())
+        Ok(None)
     }
 }
 
-fn apply_to_ledger(
-    ledger: &mut Ledger,
-    caller: &Caller,
-    effect: &Effect,
-    rows: &Rows,
-    now: SystemTime,
-) {
-    let will_fail = |id: &str, checkout: &Option<Utf8PathBuf>| {
-        rows.get(id)
-            .zip(checkout.as_ref())
-            .is_some_and(|(row, it)| row.running_outside(it).is_some())
-    };
+fn apply_to_ledger(ledger: &mut Ledger, effect: &Effect, now: SystemTime) {
     match effect {
         Effect::Fork(id) => ledger.entry(id).forking = Some(unix_seconds(now)),
         Effect::HandOut(id) => _ = ledger.entry(id).handed.get_or_insert(Handed::Spawn),
         Effect::Spawn { id, .. } => ledger.entry(id).spawned = true,
-        Effect::Take { id, checkout } if caller.is_main_thread() && !will_fail(id, checkout) => {
-            let entry = ledger.entry(id);
-            (entry.forking, entry.handed) = (None, None);
-        }
         _ => {}
     }
 }

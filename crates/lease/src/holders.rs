@@ -53,12 +53,13 @@ impl Seat {
         Ok(text.and_then(|text| serde_json::from_str(&text).ok()))
     }
 
-    pub(crate) fn drop_claim(&self, id: &str) -> Result<(), Error> {
-        if self.claim()?.is_some_and(|claim| claim.id == id) {
-            self.set_claim(None)
-        } else {
-            Ok(())
+    /// Removes and returns the claim, if it is to the row `id`.
+    pub(crate) fn drop_claim(&self, id: &str) -> Result<Option<Claim>, Error> {
+        let claim = self.claim()?.filter(|claim| claim.id == id);
+        if claim.is_some() {
+            self.set_claim(None)?;
         }
+        Ok(claim)
     }
 
     pub(crate) fn set_claim(&self, claim: Option<&Claim>) -> Result<(), Error> {

@@ -72,6 +72,14 @@ impl Ledger {
         self.0.entry(id.into()).or_default()
     }
 
+    /// The rows that a main thread has taken itself are handed out no longer.
+    pub(crate) fn take_back(&mut self, caller: &Caller, ids: impl IntoIterator<Item = String>) {
+        for id in ids.into_iter().filter(|_| caller.is_main_thread()) {
+            let entry = self.entry(&id);
+            (entry.forking, entry.handed) = (None, None);
+        }
+    }
+
     pub(crate) fn has_spawned(&self, id: &str) -> bool {
         self.0.get(id).is_some_and(|entry| entry.spawned)
     }

@@ -96,6 +96,11 @@ impl Standing {
         self.row().filter(|row| row.state.is_live())
     }
 
+    /// The row that limits `caller`: a live one, or for a subagent an ended one too.
+    pub fn limiting(&self, caller: &Caller) -> Option<&Row> {
+        self.row().filter(|row| row.state.is_live() || caller.agent().is_some())
+    }
+
     /// The row of that lease once it has ended.
     pub fn ended(&self) -> Option<&Row> {
         self.row().filter(|row| !row.state.is_live())

@@ -140,6 +140,22 @@ fn a_main_thread_takes_its_row_back_for_good(world: World) {
 }
 
 #[rstest]
+fn a_take_that_never_runs_leaves_the_row_handed_out(world: World) {
+    world.call(&caller(None), &[Effect::HandOut("lexer".into())]);
+    world.call(&caller(None), &[take("lexer")]);
+    assert_eq!(world.handed_out(), ["lexer"]);
+    world.exec("lexer", "/a-workers");
+    assert_eq!(world.handed_out(), ["lexer"]);
+}
+
+#[rstest]
+fn one_line_may_take_a_row_and_give_it_back(world: World) {
+    world.call(&caller(None), &[Effect::HandOut("lexer".into())]);
+    world.call(&caller(None), &[take("lexer"), Effect::Release("lexer".into())]);
+    assert!(world.handed_out().is_empty());
+}
+
+#[rstest]
 #[case(0, &["docs"])]
 #[case(600, &["docs"])]
 #[case(601, &[])]

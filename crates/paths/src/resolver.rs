@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -36,17 +36,6 @@ impl Resolver {
         let start = seen.start(dir);
         let place = seen.walk(start, path.as_ref().as_std_path(), 0);
         utf8(seen.path(&place))
-    }
-
-    /// As [`resolve`](Self::resolve), but a link in the last place is not followed: the entry that
-    /// `rm` or `mv` acts on. A trailing `/` or `/.` follows it after all.
-    pub fn resolve_entry(&self, dir: &Utf8Path, path: impl AsRef<Utf8Path>) -> Utf8PathBuf {
-        let whole = dir.join(path);
-        let name = whole.as_str().rsplit(path::is_separator).next();
-        match whole.parent().zip(whole.file_name().filter(|it| Some(*it) == name)) {
-            Some((parent, name)) => self.resolve(parent, "").join(name),
-            None => self.resolve(&whole, ""),
-        }
     }
 
     /// The checkout that holds a resolved path. A link in the last place belongs to the checkout

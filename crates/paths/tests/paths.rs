@@ -19,25 +19,24 @@ const REPOSITORIES: &str = "git init -q lib; (cd lib; commit); git init -q unbor
     mkdir -p fake/.git fifo/.git; mkfifo fifo/.git/HEAD; ln -s top/src ../shortcut";
 
 #[rstest]
-#[case("a/./b//", "a/b", "a/b")]
-#[case("deep", "a/b", "deep")]
-#[case("deep/", "a/b", "a/b")]
-#[case("deep/.", "a/b", "a/b")]
-#[case("deep/..", "a", "a")]
-#[case("twice/../file", "a/file", "a/file")]
-#[case("twice/new/tail", "a/b/new/tail", "a/b/new/tail")]
-#[case("dangling", "nowhere/x", "dangling")]
-#[case("missing/x/../../deep/y", "a/b/y", "a/b/y")]
-#[case("a/file/x", "a/file/x", "a/file/x")]
-#[case("loop/x", "loop/x", "loop/x")]
-#[case("ping", "ping", "ping")]
-#[case("/../..", "/", "/")]
-#[case("/dev/stdout", "/dev/stdout", "/dev/stdout")]
-fn paths_resolve(#[case] path: &str, #[case] target: &str, #[case] entry: &str) {
+#[case("a/./b//", "a/b")]
+#[case("deep", "a/b")]
+#[case("deep/", "a/b")]
+#[case("deep/.", "a/b")]
+#[case("deep/..", "a")]
+#[case("twice/../file", "a/file")]
+#[case("twice/new/tail", "a/b/new/tail")]
+#[case("dangling", "nowhere/x")]
+#[case("missing/x/../../deep/y", "a/b/y")]
+#[case("a/file/x", "a/file/x")]
+#[case("loop/x", "loop/x")]
+#[case("ping", "ping")]
+#[case("/../..", "/")]
+#[case("/dev/stdout", "/dev/stdout")]
+fn paths_resolve(#[case] path: &str, #[case] target: &str) {
     let (scratch, resolver) = (Scratch::new(LINKS), Resolver::default());
     for _ in 0..2 {
         assert_eq!(resolver.resolve(scratch.root(), path).as_str(), scratch.path(target).as_str());
-        assert_eq!(resolver.resolve_entry(scratch.root(), path), scratch.path(entry));
     }
 }
 

@@ -102,7 +102,7 @@ pub(crate) fn build_tool_rules<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// The one of `known` that takes the fewest edits to reach from `word`, and how many.
-pub(crate) fn nearest<'a>(
+pub fn nearest<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<(usize, &'a str)> {

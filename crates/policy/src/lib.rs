@@ -22,7 +22,7 @@ mod review;
 mod side;
 mod tree;
 
-pub use catalog::{Level, RuleSpec, Scope};
+pub use catalog::{Level, RuleSpec, Scope, nearest};
 pub use policy::{Effective, Origin, Policy};
 pub use review::Loosening;
 pub use side::{Location, Remark, ShellRule, Side};
