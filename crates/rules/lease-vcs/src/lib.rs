@@ -40,7 +40,7 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
     call.commands().find_map(|command| {
         let change = Change::of(&*command.vcs()?)?;
         let (standing, caller) = (facts.standing(), &call.request.caller);
-        let row = standing.row().filter(|row| row.state.is_live() || caller.agent().is_some())?;
+        let row = standing.limiting(caller)?;
         if caller.is_main_thread() && row.parent.is_none() {
             return None;
         }

@@ -16,7 +16,8 @@ rule! {
     ///
     /// Inside a checkout, a write is refused when it is outside the job's write paths, inside its
     /// deny paths, or inside the write paths of an unrelated job that is running. A job with no
-    /// write paths has no limit of its own. Removing or moving a directory needs all that is in it.
+    /// write paths has no limit of its own. Removing or moving a directory needs all that is in it,
+    /// and a `find` that deletes or edits must start inside the write paths.
     /// A read-only job writes nothing, and nor does a subagent whose job has ended.
     ///
     /// Paths outside every checkout are free. The integrator may write any unmerged file.
@@ -39,12 +40,13 @@ rule! {
 fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
     call.writes().next()?;
     let standing = facts.standing();
-    let row = standing
-        .row()
-        .filter(|row| row.state.is_live() || call.request.caller.agent().is_some())?;
-    call.writes().find_map(|write| {
+    let row = standing.limiting(&call.request.caller)?;
+    let by_tool = call.tool_accesses().iter().map(|access| (access, false));
+    let by_shell =
+        call.steps().iter().flat_map(|step| step.accesses.iter().map(|it| (it, sweeps(step))));
+    by_tool.chain(by_shell).filter(|(it, _)| it.usage.writes()).find_map(|(write, sweeps)| {
         Placed::all(&write.path, facts).iter().find_map(|placed| {
-            let why = objection(row, placed, Extent::of(write, placed, facts), facts)?;
+            let why = objection(row, placed, Extent::of(write, sweeps, placed, facts), facts)?;
             if standing.integrates(&placed.checkout.root) && facts.is_unmerged(&placed.path) {
                 return None;
             }
@@ -55,19 +57,29 @@ fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
     })
 }
 
+/// Whether a command acts on the files that a search turns up.
+fn sweeps(command: &Command) -> bool {
+    let feeds = |it: &Frame| matches!(it, Frame::Wrapper(name) if is_one_of(name, "find xargs"));
+    command.is("find") || command.frames().any(feeds)
+}
+
 /// How much of a path a write needs.
-#[derive(Clone, Copy, PartialEq)]
-enum Extent {
+#[derive(Clone, Copy)]
+enum Extent<'w> {
     /// Something at or beneath it: a new directory, or a name that the line does not tell.
     Part,
+    /// What a search finds beneath it, under the last name of this pattern.
+    Sweep(&'w Target),
     File,
     /// The directory and all that is in it.
     Whole,
 }
 
-impl Extent {
-    fn of(write: &Access, placed: &Placed, facts: &dyn Facts) -> Self {
-        if !placed.is_exact || write.program.as_ref().is_some_and(|it| it == "mkdir") {
+impl<'w> Extent<'w> {
+    fn of(write: &'w Access, sweeps: bool, placed: &Placed, facts: &dyn Facts) -> Self {
+        if !placed.is_exact && sweeps {
+            Self::Sweep(&write.path)
+        } else if !placed.is_exact || write.program.as_ref().is_some_and(|it| it == "mkdir") {
             Self::Part
         } else if write.recursive && write.usage != Use::Write && facts.is_dir(&placed.path) {
             Self::Whole
@@ -80,10 +92,21 @@ impl Extent {
 /// Why the worker of `row` may not write there.
 fn objection(row: &Row, placed: &Placed, extent: Extent, facts: &dyn Facts) -> Option<String> {
     let (standing, path, job) = (facts.standing(), placed.relative(), code(&row.id));
-    let allows =
-        |it: &DeclaredPath| if extent == Extent::Part { it.touches(path) } else { it.covers(path) };
+    let allows = |it: &DeclaredPath| match extent {
+        Extent::Part => it.touches(path),
+        Extent::Sweep(_) => it.touches(path) && !starts_beneath(it, path),
+        Extent::File | Extent::Whole => it.covers(path),
+    };
     let meets = |it: &DeclaredPath| {
-        it.covers(path) || (extent == Extent::Whole && lies_in(it, placed, facts))
+        it.covers(path)
+            || match extent {
+                Extent::Whole if starts_beneath(it, path) => it.touches(path),
+                Extent::Whole => holds(placed, it, |_| true, facts),
+                Extent::Sweep(pattern) => {
+                    holds(placed, it, |name| pattern.may_be_named(name), facts)
+                }
+                Extent::Part | Extent::File => false,
+            }
     };
     if !row.state.is_live() {
         return Some(format!("job {job} has ended, which leaves you read-only"));
@@ -102,21 +125,28 @@ fn objection(row: &Row, placed: &Placed, extent: Extent, facts: &dyn Facts) -> O
     let is_rival =
         |other: &Row| other.write_paths.iter().any(meets) && !rows.are_related(row, other);
     let rival = match extent {
-        Extent::Whole => rows.claiming_within(path).find(is_rival),
+        Extent::Whole | Extent::Sweep(_) => rows.claiming_within(path).find(is_rival),
         Extent::Part | Extent::File => rows.claiming(path).find(is_rival),
     };
     rival.map(|rival| format!("{} and writes there", rival.status(standing.now())))
 }
 
-/// Whether the directory holds the place that `declared` names, or something that its glob covers.
-fn lies_in(declared: &DeclaredPath, dir: &Placed, facts: &dyn Facts) -> bool {
+/// Whether the fixed start of `declared` is deeper than `dir`.
+fn starts_beneath(declared: &DeclaredPath, dir: &str) -> bool {
+    declared.stem().len() > Utf8Path::new(dir).iter().count()
+}
+
+/// Whether the directory holds something that `declared` covers, with a name that `is_wanted`.
+fn holds(
+    dir: &Placed,
+    declared: &DeclaredPath,
+    is_wanted: impl Fn(&str) -> bool,
+    facts: &dyn Facts,
+) -> bool {
     let mut open = vec![Utf8PathBuf::from(dir.relative())];
-    if declared.stem().len() > open[0].iter().count() {
-        return declared.touches(dir.relative());
-    }
     for _ in 0..MAX_SEARCHED {
         let Some(path) = open.pop() else { return false };
-        if declared.covers(path.as_str()) {
+        if declared.covers(path.as_str()) && path.file_name().is_some_and(&is_wanted) {
             return true;
         }
         if declared.touches(path.as_str()) {

@@ -25,8 +25,9 @@ pub(crate) fn picks_only_instructions(accesses: &[Access]) -> bool {
     is_search && picked.peek().is_some() && picked.all(|it| is_one_of(it.path.name(), INSTRUCTIONS))
 }
 
-pub(crate) fn greps_only_instructions(git: &Git) -> bool {
-    let patterns = usize::from(!git.options.has_any("e f"));
+/// Whether `git grep` or `git blame` is given [`INSTRUCTIONS`] alone.
+pub(crate) fn names_only_instructions(git: &Git) -> bool {
+    let patterns = usize::from(git.verb == "grep" && !git.options.has_any("e f"));
     let paths = git.options.operands.get(patterns..).unwrap_or_default();
     let is_instructions =
         |path: &Field| path.rsplit('/').next().is_some_and(|it| is_one_of(it, INSTRUCTIONS));

@@ -36,7 +36,7 @@ rule! {
     /// | Kind | What counts |
     /// |---|---|
     /// | Search | `rg`, `ag`, `ack`, `find`, `fd`, `grep -r`, `git grep` |
-    /// | Read | A file given to `cat`, `sed`, `jq` and their like; `magus vcs ls-files`; `magus query output` of a run |
+    /// | Read | A file given to `cat`, `sed`, `jq` and their like; `git blame`; `magus vcs ls-files`; `magus query output` of a run |
     /// | Diff | `git diff`, `git show` or `magus diff` that prints more than a summary; `git log -p` |
     /// | Run | A magus target; a Buzz program that reaches beyond `magus\job`; a build or a test |
     /// | Fetch | `curl`, `wget` |

@@ -7,7 +7,8 @@ use magus_rule_api::prelude::*;
 
 use crate::exempt::{self, Checks};
 
-const NPM: Syntax = Syntax::gnu("C|prefix|dir= w|workspace= F|filter=");
+const BUILD_OPTIONS: Syntax = Syntax::gnu("C|prefix|dir|cwd= w|workspace= F|filter=");
+const BUILD_VERBS: &str = "test t build check lint bench nextest run run-script";
 const SUMMARIES: &str = "stat shortstat numstat name-only name-status no-patch quiet";
 const INTEGRATING_VERBS: &str =
     "merge rebase pull am reset stash restore checkout cherry-pick revert add commit";
@@ -64,7 +65,7 @@ pub(crate) fn in_call<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Work<'c>> {
     if call.request.action == Action::Fetch {
         note(Kind::Fetch, Source::FetchTool);
     }
-    for (kind, source) in of_files(call.tool_accesses(), false, facts) {
+    for (kind, source) in of_files(call.tool_accesses(), facts) {
         note(kind, source);
     }
     let checks = Checks::in_call(call, facts);
@@ -74,8 +75,7 @@ pub(crate) fn in_call<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Work<'c>> {
         if let Some(kind) = kind.filter(|_| !exempt::rebuilds_stale_tool(call, facts)) {
             note(kind, Source::Command(step));
         }
-        let is_fed_a_file = matches!(step.input, Stream::File(_));
-        for (kind, source) in of_files(&step.accesses, is_fed_a_file, facts) {
+        for (kind, source) in of_files(&step.accesses, facts) {
             if !is_check || (kind == Kind::Edit && !checks.is_as_declared(place)) {
                 note(kind, source);
             }
@@ -85,18 +85,14 @@ pub(crate) fn in_call<'c>(call: &'c Call, facts: &dyn Facts) -> Vec<Work<'c>> {
 }
 
 /// The groundwork among the files that one command or tool touches.
-fn of_files<'c>(
-    accesses: &'c [Access],
-    is_fed_a_file: bool,
-    facts: &dyn Facts,
-) -> Vec<(Kind, Source<'c>)> {
+fn of_files<'c>(accesses: &'c [Access], facts: &dyn Facts) -> Vec<(Kind, Source<'c>)> {
     let seeks_instructions = exempt::picks_only_instructions(accesses);
     let work = |access: &'c Access| {
         let kind = match access.usage {
             usage if usage.writes() => Kind::Edit,
             Use::Print | Use::Find if access.recursive => Kind::Search,
             Use::Print => Kind::Read,
-            Use::Measure if is_fed_a_file => Kind::Read,
+            Use::Measure if access.program.as_ref().is_some_and(|it| it == "wc") => Kind::Read,
             _ => return None,
         };
         let is_exempt = |placed: &Placed| {
@@ -140,7 +136,9 @@ fn of_git(git: &Git) -> Option<Kind> {
     }
     let asks_for_patch = options.has_any("patch unified L");
     let (kind, counts) = match git.verb.as_str() {
-        "grep" => (Kind::Search, !exempt::greps_only_instructions(git)),
+        "grep" => (Kind::Search, !exempt::names_only_instructions(git)),
+        "blame" | "annotate" => (Kind::Read, !exempt::names_only_instructions(git)),
+        "cat-file" => (Kind::Read, !options.has_any("e s t batch-check")),
         "diff" | "show" => (Kind::Diff, asks_for_patch || !options.has_any(SUMMARIES)),
         "log" | "whatchanged" => (Kind::Diff, asks_for_patch),
         "apply" => (Kind::Edit, !options.has_any("check stat numstat summary")),
@@ -176,10 +174,10 @@ fn of_magus(magus: &Magus, command: &Command, facts: &dyn Facts) -> Option<Kind>
 
 /// The builds and tests that no magus target is known to wrap.
 fn builds_or_tests(command: &Command) -> bool {
-    if command.is("npm pnpm") {
-        let operands = NPM.read(command.args()).operands;
-        let script = operands.iter().find(|it| !is_one_of(it, "run run-script"));
-        return script.is_some_and(|it| is_one_of(it, "test t"));
+    if command.is("npm pnpm yarn bun cargo") {
+        let operands = BUILD_OPTIONS.read(command.args()).operands;
+        let verb = operands.iter().find(|it| !it.starts_with('+'));
+        return verb.is_some_and(|it| is_one_of(it, BUILD_VERBS));
     }
     let module = Interpreter::read(command.program(), command.args()).and_then(|it| it.module);
     command.is("pytest py.test make gmake") || module.is_some_and(|it| it == "pytest")

@@ -24,12 +24,14 @@ fn orchestrator() -> World {
 #[case("search", &["rg word", "grep -rl word src", "fd lib", "cd src && find . -name '*.rs'", "git grep word", "rg word ~/plans src"])]
 #[case("read", &[
     "cat README.md", "cat AGENTS.md src/lib.rs", "sed -n 1p ../app-side/a", "wc -l < README.md", "head ../*/src/lib.rs",
+    "wc -l README.md", "git blame README.md", "git cat-file -p HEAD:a",
     "cat src/$name", "git ls-files | xargs cat", "cat /tmp/AGENTS.md", "magus vcs ls-files", "magus query output out77",
 ])]
 #[case("diff", &["git diff", "git show HEAD:a", "git diff --stat -p", "git log -p", "git log -U3", "magus diff"])]
 #[case("run", &[
     "magus run unit . -s", "magus affected unit", "cargo test", "make", "python3 -m pytest", "npm --prefix web run test",
     r#"magus buzz -e 'import "fs"; fs\listDir("src");'"#, "cargo test --test api && cargo build",
+    "cargo +nightly check", "cargo nextest run", "yarn test", "npm run build",
 ])]
 #[case("fetch", &["curl -fL https://example.com", "timeout 5 wget example.com"])]
 #[case("edit", &["echo x > AGENTS.md", "rm src/lib.rs", "git mv a b", "git apply /tmp/p", "cargo test --test api > out"])]
@@ -54,10 +56,10 @@ fn each_kind_is_refused(#[case] kind: &str, #[case] lines: &[&str]) {
 #[case("git status -s; git log --oneline | head -5; git stash list; git stash show")]
 #[case("git diff --stat; git show --name-only; git show -s; git diff --help")]
 #[case("cat AGENTS.md skills/*/SKILL.md CLAUDE.md; rg word MAGUS.md; git grep word -- AGENTS.md")]
-#[case("rg -g SKILL.md word")]
+#[case("rg -g SKILL.md word; git blame AGENTS.md")]
 #[case("cd ~/plans && rg word; git grep word; cat a; echo b > c")]
-#[case("ls -R src; wc -l README.md; cat \"$file\"; echo 'cat README.md'")]
-#[case("curl --version; make --help; npm install test")]
+#[case("ls -R src; git cat-file -t HEAD; cat \"$file\"; echo 'cat README.md'")]
+#[case("curl --version; make --help; npm install test; cargo tree")]
 #[case("cd ../app-side && cargo test --test api 2>&1 | tail")]
 fn orchestration_passes(#[case] line: &str) {
     orchestrator().assert(&RULE, Action::shell(line), Pass);
