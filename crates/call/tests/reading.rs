@@ -32,6 +32,15 @@ fn short(text: &impl ToString) -> String {
 #[case("for a in 1 2; do b $a; done", "b 1; b 2")]
 #[case("f() { shift; a \"$@\"; f; }; f 1 2", "shift; a 2; f")]
 #[case("f() { a $1; }", "a …")]
+#[case("a=1; f() { local a=2 b; b=3; c=4; }; f; d $a $b $c", "local b; d 1 … 4")]
+#[case(
+    "git submodule -q foreach --recursive 'a; b'",
+    "git submodule -q foreach --recursive a; b; a; b"
+)]
+#[case(
+    "git rebase -x a main; git bisect run b -c",
+    "git rebase -x a main; a; git bisect run b -c; b -c"
+)]
 #[case("eval 'a=1'; b $a", "b 1")]
 #[case("a $(echo x y) $(pwd)", "echo x y; pwd; a x y @")]
 #[case("printf '%s\\n' 'a 1' | sh", "printf %s\\n a 1; a 1")]
@@ -52,6 +61,8 @@ fn commands(#[case] line: &str, #[case] expected: &str) {
 #[rstest]
 #[case("cd src; cd ../docs && a", "@/docs")]
 #[case("(cd src); cd src | b; cd src & a", "@")]
+#[case("cd src; cd \"$(git rev-parse --show-toplevel)\"; a", "@")]
+#[case("git submodule foreach git status", "…")]
 #[case("cd up; a", "/home/dev")]
 #[case("cd up; cd ..; a", "@")]
 #[case("pushd /tmp; pushd /var; popd; a", "/tmp")]
@@ -72,6 +83,7 @@ fn the_last_command_runs_in(#[case] line: &str, #[case] expected: &str) {
 #[case("rm up; rm -r up/", "Remove @/up, Remove /home/dev")]
 #[case("{ a; } > src/$x", "Write @/src/…")]
 #[case("git rm README.md; git rm --cached a", "Remove @/README.md")]
+#[case("git diff --no-index a b; git diff --no-index --stat c d", "Print @/a, Print @/b")]
 #[case("apply_patch <<'E'\n*** Add File: a\n+b\nE", "Write @/a")]
 fn accesses(#[case] line: &str, #[case] expected: &str) {
     let found = read(Action::shell(line), |call, _| {

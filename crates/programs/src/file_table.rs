@@ -3,7 +3,8 @@
 use crate::files::Use::{
     self, Append, Copy, Find, List, Measure, Move, Print, Remove, Touch, Write,
 };
-use crate::options::Syntax;
+use crate::options::{Options, Syntax};
+use crate::{Field, is_one_of};
 
 /// A program that takes files.
 pub(crate) struct Program {
@@ -29,6 +30,28 @@ pub(crate) enum Recursion {
     Always,
     /// With any of these options.
     With(&'static str),
+}
+
+impl Program {
+    /// The operands that are files.
+    pub fn files<'o>(&self, options: &'o Options) -> &'o [Field] {
+        let has_leader = self.leader.is_some_and(|stand_ins| !options.has_any(stand_ins));
+        options.operands.get(usize::from(has_leader)..).unwrap_or_default()
+    }
+
+    pub fn recurses(&self, options: &Options) -> bool {
+        match self.recursion {
+            Recursion::Always => true,
+            Recursion::With(any) => {
+                options.has_any(any)
+                    && options.value("directories").is_none_or(|it| it == "recurse")
+            }
+        }
+    }
+}
+
+pub(crate) fn lookup(program: &str) -> Option<&'static Program> {
+    PROGRAMS.iter().find(|it| is_one_of(program, it.names))
 }
 
 const fn program(names: &'static str, operands: Use, options: &'static str) -> Program {
@@ -59,7 +82,23 @@ const fn walker(names: &'static str, operands: Use, options: &'static str) -> Pr
 
 const COPYING: &str = "r|R|recursive a|archive t|target-directory= T|no-target-directory S|suffix=";
 
-pub(crate) const PROGRAMS: &[Program] = &[
+/// The programs that upload files after a verb: their names, the verb, and whether the last operand
+/// is where the others go.
+pub(crate) const UPLOADERS: &[(&str, &str, bool)] = &[
+    ("gh", "gist create", false),
+    ("gh", "release upload", false),
+    ("aws", "s3 cp", true),
+    ("gcloud", "storage cp", true),
+    ("gsutil docker podman kubectl", "cp", true),
+];
+
+/// The options of any of the [`UPLOADERS`] whose value could be taken for a file.
+pub(crate) const UPLOADING: Syntax = Syntax::gnu(
+    "d|desc= f|filename= R|repo= exclude= include= profile= region= n|namespace= c|container=",
+)
+.exact();
+
+const PROGRAMS: &[Program] = &[
     filter("cat", "A b E e n|number s T t u v"),
     filter("head", "c|bytes= n|lines= q v z"),
     filter("tail", "c|bytes= n|lines= f|follow F q v z s|sleep-interval= pid="),
@@ -113,8 +152,12 @@ pub(crate) const PROGRAMS: &[Program] = &[
     Program { filter: Some(""), ..no_files("tr", "c C d|delete s|squeeze-repeats t") },
     Program { filter: Some("t u"), ..no_files("read", "r s e a= d= i= n= N= p= t= u=") },
     Program { operands: Some(Write), ..filter("tee", "a|append i p") },
-    program("tac nl rev more less most bat batcat zcat view strings fold fmt pr expand", Print, "w= x="),
-    program("od xxd hexdump hd base64 base32 paste join comm iconv shuf", Print, "w= n= t= s= l= d? f="),
+    program("tac rev more less most zcat bzcat xzcat view comm", Print, "x="),
+    program("nl fold fmt pr expand base64 base32", Print, "w|width|wrap="),
+    program("bat batcat", Print, "l|language= r|line-range= style= paging="),
+    program("xxd hexdump hd", Print, "n= s= l= g="),
+    program("od strings join iconv shuf", Print, "n= t= f= A= N= j="),
+    program("paste", Print, "d|delimiters="),
     Program { leader: Some(""), ..program("yq", Print, "o= p=") },
     Program {
         recursion: Recursion::With("recursive"),

@@ -2,12 +2,11 @@
 
 use magus_shell_parse::Field;
 
-use crate::file_table::{PROGRAMS, Program, Recursion};
+use crate::file_table::{Program, UPLOADERS, UPLOADING, lookup};
 use crate::find::Find;
-use crate::interpreters::{Interpreter, Source};
+use crate::interpreters::Interpreter;
 use crate::options::{Options, Syntax};
-use crate::wrappers::{Runs, handoffs, is_shell};
-use crate::{Stream, is_one_of};
+use crate::{Stream, after_words, is_one_of};
 
 /// What a command does with a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,10 +53,6 @@ pub struct Operand {
     pub source: Option<Field>,
 }
 
-fn lookup(program: &str) -> Option<&'static Program> {
-    PROGRAMS.iter().find(|it| is_one_of(program, it.names))
-}
-
 /// A program's arguments, as far as its options are known.
 pub fn options_of(program: &str, args: &[Field]) -> Options {
     lookup(program).map_or(Syntax::gnu(""), |it| it.syntax).read(args)
@@ -71,39 +66,6 @@ pub fn is_text_filter(program: &str) -> bool {
 /// Whether this is `sed -i`.
 pub fn edits_in_place(program: &str, args: &[Field]) -> bool {
     is_one_of(program, "sed gsed") && options_of(program, args).has("in-place")
-}
-
-/// Whether a program is certain to read its standard input.
-pub fn waits_for_input(program: &str, args: &[Field]) -> bool {
-    if args.iter().any(|arg| arg.known().is_none()) {
-        return false;
-    }
-    if is_shell(program) {
-        let mut handoffs = handoffs(program, args, &Stream::Unfed);
-        return handoffs.any(|it| matches!(it.runs, Runs::Shell(Stream::Unfed, _)));
-    }
-    if let Some(interpreter) = Interpreter::read(program, args) {
-        return interpreter.source == Source::Input;
-    }
-    let Some(entry @ Program { filter: Some(exceptions), .. }) = lookup(program) else {
-        return false;
-    };
-    let options = entry.syntax.read(args);
-    let files = entry.files(&options);
-    // An awk program of `BEGIN` alone reads nothing, and one in a file cannot be seen.
-    let may_only_begin = program.ends_with("awk")
-        && (options.has("file") || args.iter().any(|it| it.contains("BEGIN")));
-    let lacks_pattern =
-        entry.leader.is_some_and(|it| !options.has_any(it)) && options.operands.is_empty();
-    let takes_none = entry.operands.is_none_or(Use::writes)
-        || files.is_empty()
-        || files.iter().any(|it| it == "-");
-    takes_none
-        && options.are_all_listed()
-        && !(may_only_begin
-            || lacks_pattern
-            || entry.recurses(&options)
-            || options.has_any(exceptions))
 }
 
 /// The files that a program's arguments name.
@@ -122,6 +84,8 @@ pub fn file_operands(program: &str, args: &[Field], input: &Stream) -> Vec<Opera
         if !options.has_any("help version") {
             found.of_program(program, entry, &options, input);
         }
+    } else {
+        found.of_upload(program, args);
     }
     found.0
 }
@@ -142,21 +106,9 @@ fn with_dash<'a>(program: &str, args: &'a [Field]) -> std::borrow::Cow<'a, [Fiel
     words.into_iter().chain(rest).collect()
 }
 
-impl Program {
-    fn files<'o>(&self, options: &'o Options) -> &'o [Field] {
-        let has_leader = self.leader.is_some_and(|stand_ins| !options.has_any(stand_ins));
-        options.operands.get(usize::from(has_leader)..).unwrap_or_default()
-    }
-
-    fn recurses(&self, options: &Options) -> bool {
-        match self.recursion {
-            Recursion::Always => true,
-            Recursion::With(any) => {
-                options.has_any(any)
-                    && options.value("directories").is_none_or(|it| it == "recurse")
-            }
-        }
-    }
+/// Whether a path starts with a host, a container or a scheme.
+fn is_remote(path: &str) -> bool {
+    path.split('/').next().is_some_and(|it| it.contains(':'))
 }
 
 #[derive(Default)]
@@ -240,10 +192,7 @@ impl Operands {
     }
 
     fn of_copy(&mut self, program: &str, options: &Options, usage: Use, recursive: bool) {
-        let is_local = |path: &&Field| {
-            !(is_one_of(program, "scp rsync")
-                && path.split('/').next().is_some_and(|it| it.contains(':')))
-        };
+        let is_local = |path: &&Field| !(is_one_of(program, "scp rsync") && is_remote(path));
         let here = Field::from(".");
         let (destination, sources) =
             match (options.value("target-directory"), options.operands.as_slice()) {
@@ -267,6 +216,15 @@ impl Operands {
         }
     }
 
+    fn of_upload(&mut self, program: &str, args: &[Field]) {
+        for (_, verb, destination) in UPLOADERS.iter().filter(|it| is_one_of(program, it.0)) {
+            let options = UPLOADING.read(args);
+            let files = after_words(&options.operands, verb).unwrap_or_default();
+            let sources = &files[..files.len().saturating_sub((*destination).into())];
+            self.add(sources.iter().filter(|it| !is_remote(it)), Use::Copy, true);
+        }
+    }
+
     fn of_tar(&mut self, options: &Options) {
         let base = options.value("directory").cloned().unwrap_or_else(|| ".".into());
         let beneath = |member: &Field| {
@@ -276,6 +234,9 @@ impl Operands {
                 member.with_text(&format!("{}/{}", base.as_str(), member.as_str()))
             }
         };
+        // With no member named, any file beneath the directory may be one.
+        let whole = options.value("directory").filter(|_| options.operands.is_empty());
+        self.add(whole, Use::List, true);
         if options.has_any("create append update") {
             self.add(options.value("file"), Use::Write, false);
             self.add(&options.operands.iter().map(beneath).collect::<Vec<_>>(), Use::Copy, true);

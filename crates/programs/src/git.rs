@@ -3,7 +3,7 @@
 use magus_shell_parse::Field;
 
 use crate::options::{Options, Syntax};
-use crate::{Operand, Stream, file_operands, is_one_of};
+use crate::{Handoff, Operand, Runs, Stream, file_operands, is_one_of};
 
 const GLOBALS: Syntax =
     Syntax::gnu("C= c= git-dir= work-tree= namespace= config-env= attr-source= super-prefix=")
@@ -31,7 +31,7 @@ const VERBS: &[(&str, &str)] = &[
     ("clean", "f|force n|dry-run i|interactive e|exclude="),
     (
         "commit",
-        "a|all n|no-verify verify no-verbose m|message= F|file= C|reuse-message= c|reedit-message= \
+        "a|all n|no-verify no-verbose m|message= F|file= C|reuse-message= c|reedit-message= \
          t|template= author= date= cleanup= fixup= squash= trailer= i|include o|only amend allow-empty \
          dry-run|short|porcelain S|gpg-sign? u|untracked-files? pathspec-from-file=",
     ),
@@ -42,20 +42,15 @@ const VERBS: &[(&str, &str)] = &[
          until= format? pretty? quiet",
     ),
     ("grep", "e= f= A= B= C= m|max-count= max-depth="),
-    (
-        "merge",
-        "no-verify verify no-verify-signatures m|message= F|file= s|strategy= X|strategy-option=",
-    ),
-    (
-        "pull",
-        "no-verify verify no-verify-signatures dry-run s|strategy= X|strategy-option= r|rebase?",
-    ),
+    ("merge", "no-verify no-verify-signatures m|message= F|file= s|strategy= X|strategy-option="),
+    ("notes", "m|message= F|file= ref="),
+    ("pull", "no-verify no-verify-signatures dry-run s|strategy= X|strategy-option= r|rebase?"),
     (
         "push",
-        "f|force force-with-lease? force-if-includes follow-tags mirror n|dry-run no-verify verify \
+        "f|force force-with-lease? force-if-includes follow-tags mirror n|dry-run no-verify \
          no-verbose d|delete o|push-option= repo= receive-pack|exec=",
     ),
-    ("rebase", "no-verify verify onto= x|exec= s|strategy= X|strategy-option= show-current-patch"),
+    ("rebase", "no-verify onto= x|exec= s|strategy= X|strategy-option= show-current-patch"),
     ("reset", "hard soft mixed merge keep p|patch pathspec-from-file="),
     (
         "restore",
@@ -79,8 +74,11 @@ const READERS: &str = "status log diff show grep blame annotate shortlog describ
 
 /// git's other verbs that are in common use. No alias can take the name of one.
 const OTHERS: &str = "apply archive bisect bundle clone fetch format-patch fsck gc hash-object init \
-    maintenance notes prune read-tree reflog remote repack replace rerere sparse-checkout submodule \
+    maintenance prune read-tree reflog remote repack replace rerere sparse-checkout submodule \
     symbolic-ref update-index update-ref write-tree";
+
+/// The options with which `git diff` shows no content.
+const SUMMARIES: &str = "stat shortstat numstat name-only name-status quiet";
 
 /// A git command.
 #[derive(Debug, Clone)]
@@ -166,9 +164,14 @@ impl Git {
         )
     }
 
-    /// The files that `git rm` or `git mv` takes out of the working tree or puts in it.
+    /// The files that `git rm` or `git mv` takes out of the working tree or puts in it, and those
+    /// that `git diff --no-index` prints.
     pub fn file_operands(&self) -> Vec<Operand> {
-        if !self.does("rm mv") || self.options.has("cached") {
+        let options = &self.options;
+        if self.verb == "diff" && options.has("no-index") && !options.has_any(SUMMARIES) {
+            return file_operands("diff", &options.operands, &Stream::Unfed);
+        }
+        if !self.does("rm mv") || options.has("cached") {
             return Vec::new();
         }
         let recursive = (self.verb == "rm" && self.options.has("r")).then(|| "-r".into());
@@ -178,6 +181,27 @@ impl Git {
             .chain(self.options.operands.clone())
             .collect();
         file_operands(&self.verb, &args, &Stream::Unfed)
+    }
+
+    /// The commands that `submodule foreach`, `rebase --exec` and `bisect run` start.
+    pub fn handoffs(&self) -> Vec<Handoff> {
+        let after = |subverb| {
+            let rest = self.args.iter().skip_while(|it| it.starts_with('-'));
+            let mut rest = rest.cloned().peekable();
+            rest.next_if(|it| it == subverb)?;
+            Some(rest.skip_while(|it| it.starts_with('-')).collect::<Vec<_>>())
+        };
+        let line = |line: &Field| Handoff::line(line.clone(), 0..0);
+        let argv = |words| Handoff::new(Runs::Argv(words), 0..0);
+        match self.verb.as_str() {
+            "rebase" => self.options.values("exec").map(line).collect(),
+            "bisect" => Vec::from_iter(after("run").map(argv)),
+            "submodule" => Vec::from_iter(after("foreach").map(|words| {
+                let handoff = if let [only] = &*words { line(only) } else { argv(words) };
+                Handoff { dir: Some(Field::unknown()), ..handoff }
+            })),
+            _ => Vec::new(),
+        }
     }
 
     /// The revision that `checkout` or `restore` takes files from, and the pathspecs of any verb.
@@ -220,8 +244,16 @@ mod tests {
     }
 
     #[rstest]
+    #[case("git commit -n --verify", false)]
+    #[case("git push --verify --no-verify", true)]
+    fn the_last_of_two_opposites_counts(#[case] line: &str, #[case] skips_hooks: bool) {
+        assert_eq!(git(line).options.has("no-verify"), skips_hooks);
+    }
+
+    #[rstest]
     #[case("git clean -fdn", true)]
     #[case("git clean -fn --no-dry-run", false)]
+    #[case("git notes add -m -h", false)]
     #[case("git --help push", true)]
     #[case("git stash list", true)]
     #[case("git stash -- list", false)]

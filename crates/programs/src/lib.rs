@@ -10,12 +10,11 @@ mod magus;
 mod options;
 mod streams;
 mod toolchain;
+mod waiting;
 mod wrapper_table;
 mod wrappers;
 
-pub use files::{
-    Operand, Use, edits_in_place, file_operands, is_text_filter, options_of, waits_for_input,
-};
+pub use files::{Operand, Use, edits_in_place, file_operands, is_text_filter, options_of};
 pub use find::Found;
 pub use git::Git;
 pub use interpreters::{Interpreter, Language, Source, shebang_program};
@@ -24,6 +23,7 @@ pub use magus_shell_parse::Field;
 pub use options::{Options, Syntax};
 pub use streams::{Stream, output};
 pub use toolchain::{Toolchain, is_bootstrap};
+pub use waiting::waits_for_input;
 pub use wrappers::{Handoff, Runs, handoffs, is_shell};
 
 /// The name that a program is compared by: its base name, less `.exe`. It is `None` when that much
@@ -44,6 +44,13 @@ pub fn is_one_of(name: &str, names: &str) -> bool {
         let ends_here = |after: &[u8]| matches!(after, [] | [b' ', ..]);
         matches!(before, [] | [.., b' '])
             && from.strip_prefix(name.as_bytes()).is_some_and(ends_here)
+    })
+}
+
+/// What follows the space-separated `words`, if `operands` start with those.
+fn after_words<'a>(operands: &'a [Field], words: &str) -> Option<&'a [Field]> {
+    words.split_ascii_whitespace().try_fold(operands, |operands, word| {
+        operands.split_first().filter(|(first, _)| *first == word).map(|(_, rest)| rest)
     })
 }
 

@@ -3,7 +3,7 @@
 use magus_shell_parse::Field;
 
 use crate::options::{Options, Syntax};
-use crate::{Stream, is_one_of};
+use crate::{Stream, after_words, is_one_of};
 
 const VERBS: Syntax = Syntax::gnu(
     "o|output= C|root= config= h|help s|silent parent= criteria= write-paths= deny-paths= read-paths= \
@@ -65,9 +65,7 @@ impl Magus {
 
     /// The operands after the space-separated `verbs`, if the command starts with those.
     pub fn after(&self, verbs: &str) -> Option<&[Field]> {
-        verbs.split(' ').try_fold(self.options.operands.as_slice(), |operands, verb| {
-            operands.split_first().filter(|(first, _)| *first == verb).map(|(_, rest)| rest)
-        })
+        after_words(&self.options.operands, verbs)
     }
 
     /// Whether the command starts with `verbs` and goes on with one of the space-separated `last`.

@@ -101,13 +101,21 @@ impl Syntax {
         candidates.all(|(_, other)| other.0 == first.0).then_some(first)
     }
 
+    /// The option that `name` undoes: `--no-force` undoes `--force`, and `--verify` `--no-verify`.
+    fn undone_by(self, name: &str) -> Option<Entry> {
+        if let Some(positive) = name.strip_prefix("no-") {
+            return self.long_entry(positive);
+        }
+        let mut negatives = self.names_starting("no-");
+        negatives.find(|(full, _)| full.strip_prefix("no-") == Some(name)).map(|(_, entry)| entry)
+    }
+
     fn long_flag(self, arg: &Field, rest: &mut std::slice::Iter<Field>) -> Flag {
         let (spelling, attached) =
             arg.split_once('=').map_or((&**arg, None), |(a, b)| (a, Some(b)));
         let name = spelling.trim_start_matches('-');
         let entry = self.long_entry(name);
-        let negated =
-            name.strip_prefix("no-").filter(|_| entry.is_none()).and_then(|it| self.long_entry(it));
+        let negated = entry.is_none().then(|| self.undone_by(name)).flatten();
         let value = attached.map(|text| arg.with_text(text)).or_else(|| entry?.take_value(rest));
         Flag {
             spelling: spelling.into(),
@@ -201,7 +209,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// Whether the option is given and not undone by a later `--no-…`.
+    /// Whether the option is given and not undone by its opposite later on.
     pub fn has(&self, name: &str) -> bool {
         self.flags.iter().rfind(|flag| flag.is(name)).is_some_and(|flag| !flag.negated)
     }

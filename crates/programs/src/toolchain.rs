@@ -2,9 +2,9 @@
 
 use magus_shell_parse::Field;
 
-use crate::is_one_of;
 use crate::magus::Magus;
 use crate::options::{Options, Syntax};
+use crate::{after_words, is_one_of};
 
 struct Tool {
     names: &'static str,
@@ -23,8 +23,12 @@ const fn tool(
     Tool { names, syntax: Syntax::gnu(options).in_order().exact(), chdir: "C", verbs }
 }
 
-const GO: Syntax =
-    Syntax::gnu("C= o= p= tags= ldflags= gcflags= mod= modfile= run= exec=").in_order().one_dash();
+const GO: Syntax = Syntax::gnu(
+    "C= o= p= tags= ldflags= gcflags= mod= modfile= run= exec= count= timeout= bench= \
+     coverprofile= cpuprofile= memprofile= trace= outputdir= overlay= vettool= replace=",
+)
+.in_order()
+.one_dash();
 
 const TOOLS: &[Tool] = &[
     Tool {
@@ -67,15 +71,20 @@ const TOOLS: &[Tool] = &[
         chdir: "directory",
         ..tool("uv", "directory|project= p|python= with=", &[("run", ""), ("build", "build")])
     },
-    tool("pnpm", "C|dir= F|filter=", &[("run", ""), ("exec", "")]),
+    tool("pnpm", "C|dir= F|filter=", &[("run", ""), ("run-script", ""), ("exec", "")]),
     tool(
         "docker podman",
-        "H|host= context= config= l|log-level=",
-        &[("build", "build"), ("buildx build", "build"), ("image build", "build")],
+        "H|host= context= config= l|log-level= t|tag= f|file= o|output= build-arg= platform= target= iidfile=",
+        &[
+            ("build", "build"),
+            ("buildx build", "build"),
+            ("builder build", "build"),
+            ("image build", "build"),
+        ],
     ),
     tool(
         "buf",
-        "",
+        "o|output= config= template= against=",
         &[
             ("build", "build"),
             ("lint", "lint"),
@@ -84,8 +93,12 @@ const TOOLS: &[Tool] = &[
             ("breaking", ""),
         ],
     ),
-    tool("prettier dprint", "v|version", &[("", "format")]),
-    tool("shellcheck", "", &[("", "lint")]),
+    tool("prettier dprint", "v|version config= ignore-path= parser=", &[("", "format")]),
+    tool(
+        "shellcheck",
+        "s|shell= e|exclude= f|format= S|severity= P|source-path= rcfile=",
+        &[("", "lint")],
+    ),
 ];
 
 /// A toolchain command that a target wraps.
@@ -97,6 +110,8 @@ pub struct Toolchain {
     pub target: Option<&'static str>,
     /// Where an option points it, if one does.
     pub place: Option<Field>,
+    /// The files, directories or packages that it is given to work on, from that place.
+    pub paths: Vec<Field>,
 }
 
 impl Toolchain {
@@ -106,13 +121,14 @@ impl Toolchain {
         let args = &args[usize::from(args.first().is_some_and(|it| it.starts_with('+')))..];
         let before = tool.syntax.read(args);
         let (verb, target, rest) = tool.verbs.iter().find_map(|(verb, target)| {
-            let words: Vec<_> = verb.split_ascii_whitespace().collect();
-            let (given, rest) = before.operands.split_at_checked(words.len())?;
-            (given == words).then_some((*verb, *target, rest))
+            Some((*verb, *target, after_words(&before.operands, verb)?))
         })?;
         // What follows the first operand of `run` or `exec` belongs to the program that it starts.
-        let syntax =
-            if is_one_of(verb, "run exec") { tool.syntax } else { tool.syntax.in_any_order() };
+        let syntax = if is_one_of(verb, "run run-script exec") {
+            tool.syntax
+        } else {
+            tool.syntax.in_any_order()
+        };
         let after = syntax.read(rest);
         let asks = |options: &Options| options.has_any("help h version V");
         let asks_by_verb = verb.is_empty() && rest.first().is_some_and(|it| it == "help");
@@ -121,7 +137,13 @@ impl Toolchain {
             return None;
         }
         let place = after.value(tool.chdir).or(before.value(tool.chdir)).cloned();
-        Some(Self { verb, target: (!target.is_empty()).then_some(target), place })
+        let mut paths = after.operands;
+        match (program, verb) {
+            ("cargo" | "pnpm", _) | ("uv", "run") => paths.clear(),
+            ("go", "run") => paths.truncate(1),
+            _ => {}
+        }
+        Some(Self { verb, target: (!target.is_empty()).then_some(target), place, paths })
     }
 }
 

@@ -87,6 +87,7 @@ pub(crate) const WRAPPERS: &[Wrapper] = &[
         )
         .exact()
     },
+    Wrapper { line: "call", ..wrapper("npx bunx", "p|package= c|call= w|workspace=").exact() },
     Wrapper { verbs: "run", chdir: "directory", ..wrapper("poetry pipenv", "C|directory= P|project=") },
     Wrapper {
         verbs: "exec x",

@@ -58,7 +58,7 @@ impl Handoff {
         Self { took_input: true, ..Self::new(Runs::Shell(source, parameters), 0..0) }
     }
 
-    fn line(line: Field, handed: Range<usize>) -> Self {
+    pub(crate) fn line(line: Field, handed: Range<usize>) -> Self {
         Self::new(Runs::Shell(Stream::Text(line), Vec::new()), handed)
     }
 }
@@ -144,6 +144,9 @@ impl Wrapper {
             options = self.syntax.read(rest);
             dir = options.value(self.chdir).cloned().or(dir);
         }
+        if let Some(text) = options.values("split-string").next() {
+            return split_string(text, args).map(|handoff| Handoff { dir, ..handoff });
+        }
         if options.has_any(self.inert) {
             return None;
         }
@@ -157,16 +160,14 @@ impl Wrapper {
             "mise" => options.around_dashes()?.1,
             _ => rest.get(usize::from(rest.first().is_some_and(|it| is_one_of(it, "- --")))..)?,
         };
-        let assigns = |word: &&Field| word.split_once('=').is_some_and(|(name, _)| is_name(name));
+        let assigns = |word: &&Field| {
+            word.split_once('=').is_some_and(|(name, _)| program == "env" || is_name(name))
+        };
         let (environment, command) = command.split_at(command.iter().take_while(assigns).count());
         let handed = args.len() - command.len()..args.len();
         let handoff = match program {
             "xargs" => xargs(&options, command, input, handed),
             "watch" if !options.has("exec") => Handoff::line(Field::join(command, " "), handed),
-            "env" if options.has("S") => {
-                let split = parse(&format!("env {}", options.value("S")?.as_str())).ok()?;
-                Handoff::new(Runs::Argv([&split.commands().concat(), command].concat()), handed)
-            }
             "uv" if options.has("module") => return None,
             "sudo" if command.is_empty() && options.has_any("shell login") => {
                 Handoff::script(input.clone(), Vec::new())
@@ -177,6 +178,13 @@ impl Wrapper {
         let same_shell = is_one_of(program, "command builtin noglob nocorrect");
         Some(Handoff { dir, environment: environment.to_vec(), same_shell, ..handoff })
     }
+}
+
+/// `env -S` puts the words of its text in its own place, and reads its arguments again.
+fn split_string(text: &Field, args: &[Field]) -> Option<Handoff> {
+    let at = args.iter().position(|arg| arg.ends_with(text.as_str()))?;
+    let words = parse(&format!("env {}", text.as_str())).ok()?.commands().concat();
+    Some(Handoff::new(Runs::Argv([&words, &args[at + 1..]].concat()), at + 1..args.len()))
 }
 
 fn xargs(options: &Options, command: &[Field], input: &Stream, handed: Range<usize>) -> Handoff {
@@ -234,6 +242,9 @@ mod tests {
     #[case("sudo -u root -E A=1 ls -l", "ls -l")]
     #[case("env -i -u X - A=1 ls", "ls")]
     #[case("env -S 'A=1 ls \"a b\"' c", "env A=1 ls a b c")]
+    #[case("env -Spython3 -u -c 1", "env python3 -u -c 1")]
+    #[case("env a.b=1 ls", "ls")]
+    #[case("npx -y -p a prettier -c .", "prettier -c .")]
     #[case("timeout --sig KILL -k1 5 ls", "ls")]
     #[case("nice -5 ls", "ls")]
     #[case("flock -w 3 lock -c 'a; b'", "sh: a; b")]

@@ -31,6 +31,12 @@ fn argv(line: &str) -> Vec<Field> {
 #[case("perl -pi -e 1 a", "Write a")]
 #[case("find a -type f -delete", "Find+ a, Remove+ a")]
 #[case("find -name '*.o' -delete -fprint b", "Find+ ., Write b, Remove ./…/*.o")]
+#[case("paste -s a", "Print a")]
+#[case("bat -l sh -r 1:9 a", "Print a")]
+#[case("tar xf a -C d", "List+ d, Write d/…")]
+#[case("gh gist create -d text a b", "Copy+ a, Copy+ b")]
+#[case("aws s3 cp a s3://b --exclude c", "Copy+ a")]
+#[case("docker cp box:/a b", "")]
 #[case("rm --help a", "")]
 fn operands(#[case] line: &str, #[case] expected: &str) {
     let words = argv(line);

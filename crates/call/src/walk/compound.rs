@@ -1,6 +1,6 @@
 //! Lists, pipelines, branches, loops and functions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use magus_shell_parse::{Environment, Kind, MAX_NESTING, Node, Pipeline, Script, Word};
@@ -209,10 +209,11 @@ impl Walker<'_> {
             return None;
         }
         let visit = |walker: &mut Self| {
-            let mark = walker.variables.mark();
+            let (mark, outer_locals) = (walker.variables.mark(), walker.locals.len());
             walker.variables.set("@", Some(args.to_vec()));
             let printed = walker.inside(frame, |walker| walker.node(&body));
-            walker.variables.keep_only(mark, |name| name != "@");
+            let locals: BTreeSet<_> = walker.locals.drain(outer_locals..).collect();
+            walker.variables.keep_only(mark, |name| name != "@" && !locals.contains(name));
             printed
         };
         if is_first_call { Some(visit(self)) } else { self.repeat(visit) }

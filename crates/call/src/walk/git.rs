@@ -1,4 +1,4 @@
-//! Where git runs, and what its aliases stand for.
+//! Where git runs, what it starts, and what its aliases stand for.
 
 use magus_programs::{Git, Handoff, Runs};
 use magus_shell_parse::parse;
@@ -30,8 +30,24 @@ impl Walker<'_> {
         command.details().git = Some(git);
     }
 
+    /// What `git rev-parse --show-toplevel` prints, if the command is that.
+    pub(super) fn top_level(&self, command: &Command) -> Option<Stream> {
+        command.git().filter(|git| git.verb == "rev-parse" && git.args == ["--show-toplevel"])?;
+        let checkout = self.disk.checkout(command.dir.known()?)?;
+        Some(Stream::Text(format!("{}\n", checkout.root).as_str().into()))
+    }
+
+    /// Follows the commands that git starts.
+    pub(super) fn follow_git(&mut self, command: &mut Command) {
+        for handoff in command.git().map(Git::handoffs).unwrap_or_default() {
+            let dir = handoff.dir.or_else(|| Some(command.dir.text().as_str().into()));
+            self.hand_off("git", Handoff { dir, took_input: true, ..handoff });
+        }
+        self.follow_alias(command);
+    }
+
     /// Follows a git alias as the command that it stands for.
-    pub(super) fn follow_alias(&mut self, command: &mut Command) {
+    fn follow_alias(&mut self, command: &mut Command) {
         let Some(git) = command.git().filter(|git| git.may_be_alias() && command.is("git")) else {
             return;
         };

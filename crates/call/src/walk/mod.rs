@@ -53,6 +53,8 @@ pub(crate) struct Walker<'d> {
     context: Context,
     place: Place,
     variables: Variables,
+    /// The variables that the running functions have made their own, outermost first.
+    locals: Vec<String>,
     functions: BTreeMap<String, Function>,
     /// The git aliases that the line itself has configured.
     aliases: BTreeMap<String, Field>,
@@ -84,6 +86,7 @@ impl<'d> Walker<'d> {
             },
             place: Place { logical: Target::new(logical), real },
             variables: Variables::default(),
+            locals: Vec::new(),
             functions: BTreeMap::new(),
             aliases: BTreeMap::new(),
             written: Written::default(),

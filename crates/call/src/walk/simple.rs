@@ -29,6 +29,12 @@ impl Walker<'_> {
         }
         let lasts = program.is_none_or(|it| is_one_of(it, DECLARERS));
         let exports = !lasts || program == Some("export") || fields.iter().any(|it| it == "-x");
+        if matches!(program, Some("local" | "declare" | "typeset"))
+            && !fields.contains(&"-g".into())
+        {
+            let assigned = assignments.iter().map(|it| it.name.clone());
+            self.locals.extend(assigned.chain(fields[1..].iter().map(|it| it.as_str().into())));
+        }
         let mark = self.variables.mark();
         for assignment in assignments {
             self.assign(assignment, exports);
@@ -116,12 +122,14 @@ impl Walker<'_> {
         if !handed.is_empty() {
             command.details().handed = handed;
         }
-        self.follow_alias(command);
+        self.follow_git(command);
         self.follow_scripts(command);
         match printed {
             Some(printed) if !is_one_of(program, "find xargs watch") => printed,
             _ if command.output == Output::Shown => Stream::Unknown,
-            _ => output(program, command.args(), &command.input),
+            _ => self
+                .top_level(command)
+                .unwrap_or_else(|| output(program, command.args(), &command.input)),
         }
     }
 

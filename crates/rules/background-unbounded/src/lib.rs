@@ -1,5 +1,6 @@
 //! The `background-unbounded` rule.
 
+use magus_call::LoopKind;
 use magus_request::Action;
 use magus_rule_api::prelude::*;
 
@@ -53,7 +54,8 @@ fn is_bounded(command: &Command) -> bool {
         Frame::Stage { index, .. } => *index > 0,
         other => *other == Frame::UncalledFunction,
     };
-    command.is(INSTANT)
+    let repeats = |frame: &Frame| matches!(frame, Frame::Loop { kind: LoopKind::While, .. });
+    (command.is(INSTANT) && !command.frames().any(repeats))
         || command.is_wrapper()
         || command.frames().any(bounds)
         || command.magus().is_some_and(|magus| magus.target_run().is_some())
@@ -78,6 +80,7 @@ mod tests {
     #[case("PORT=1 nohup npm start", Some("timeout 10m bash -c 'PORT=1 nohup npm start'"))]
     #[case("timeout 5 make; npm start", Some("timeout 10m bash -c 'timeout 5 make; npm start'"))]
     #[case("sudo timeout 1h sh -c 'make && npm start'", None)]
+    #[case("while :; do :; done", Some("timeout 10m bash -c 'while :; do :; done'"))]
     #[case("magus run test .", None)]
     fn the_offer_takes_the_ceiling_from_policy(#[case] line: &str, #[case] offer: Option<&str>) {
         let policy = r#"magus\guard.builtins({"background-unbounded": {"decision": "deny", "ceiling_minutes": 10}});"#;

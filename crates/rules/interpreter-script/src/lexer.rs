@@ -68,7 +68,7 @@ fn token<'s>(
             (Some(Token::Text(content)), after)
         }
         '/' if language != Language::Python && expects_operand(previous) => {
-            (Some(Token::Word("")), closed_by(after_first, "/", false).1)
+            (Some(Token::Word("")), pattern_end(after_first))
         }
         _ if is_of_word(first) => {
             let (word, after) = text.split_at(text.find(|c| !is_of_word(c)).unwrap_or(text.len()));
@@ -77,7 +77,7 @@ fn token<'s>(
                 && !matches!(previous, Token::Mark('$' | '@' | '%' | '&' | '-' | '>'));
             match after.chars().next().filter(|_| is_operator) {
                 Some('{' | '(' | '[' | '<') => (Some(Token::Substitution), after),
-                Some('/' | '#' | '|' | '!' | '~' | ':' | '@' | '%') => {
+                Some('/' | '#' | '|' | '!' | '~' | ':' | '@' | '%' | ',') => {
                     let (delimiter, pattern) = after.split_at(1);
                     let replacement = closed_by(pattern, delimiter, true).1;
                     (Some(Token::Substitution), closed_by(replacement, delimiter, true).1)
@@ -98,6 +98,22 @@ fn expects_operand(previous: Token) -> bool {
         }
         Token::Text(_) | Token::Substitution => false,
     }
+}
+
+/// What follows a `/…/` pattern, given the text after its first `/`. A class may hold a bare `/`.
+fn pattern_end(text: &str) -> &str {
+    let mut in_class = false;
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '/' if !in_class => return &text[at + 1..],
+            '\n' => return &text[at..],
+            '[' | ']' => in_class = character == '[',
+            '\\' => _ = characters.next(),
+            _ => {}
+        }
+    }
+    ""
 }
 
 /// The text before an unescaped `closer`, and the text after it.

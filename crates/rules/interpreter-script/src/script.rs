@@ -32,6 +32,10 @@ impl<'s> Script<'s> {
     pub fn substitutes(&self) -> bool {
         self.places().any(|(before, from)| match (self.language, before, from) {
             (Language::Perl, _, _) => from[0] == Substitution,
+            (Language::Node, _, [Text(text), ..]) => interpolates_replace(text, "${"),
+            (Language::Python, [.., Word("f")], [Text(text), ..]) => {
+                interpolates_replace(text, "{")
+            }
             // `os.replace` renames a file.
             (_, [.., Word("os"), Mark('.')], _) => false,
             (_, [.., Mark('.')], [Word("replace" | "replaceAll"), Mark('('), ..])
@@ -107,4 +111,10 @@ impl<'s> Script<'s> {
         // A docstring is prose.
         literals.filter(move |it| !it.contains('\n') && (it.contains('/') || has_extension(it)))
     }
+}
+
+/// Whether a string calls `.replace` in code that it holds between `opener` and `}`.
+fn interpolates_replace(text: &str, opener: &str) -> bool {
+    let mut codes = text.split(opener).skip(1).filter_map(|it| it.split('}').next());
+    codes.any(|code| code.contains(".replace(") || code.contains(".replaceAll("))
 }

@@ -21,8 +21,8 @@ rule! {
     /// | `buf` | `build`, `lint`, `format`, `generate`, `breaking` |
     /// | Others | `gofmt -w`, `golangci-lint run`, `govulncheck`, `prettier`, `dprint`, `shellcheck` |
     ///
-    /// Help, versions, other verbs and directories outside the workspace pass. So does the line that
-    /// first builds the build tool: `go run ./cmd/magus run go-build .`
+    /// Help, versions, other verbs and work on paths outside the workspace pass. So does the line
+    /// that first builds the build tool: `go run ./cmd/magus run go-build .`
     ///
     /// ## Examples
     /// ```console,deny
@@ -39,27 +39,33 @@ rule! {
 }
 
 fn check(call: &Call, facts: &dyn Facts) -> Option<Finding> {
-    call.commands().find_map(|command| {
+    call.commands().filter(|it| !is_bootstrap(it.program(), it.args())).find_map(|command| {
         let tool = Toolchain::read(command.program(), command.args())?;
         let dir =
             tool.place.map_or(command.dir.clone(), |place| command.dir.resolve(&place, facts));
         let root = facts.project_root().unwrap_or(call.dir.text());
-        let inside = dir.fixed_part()?.strip_prefix(root).ok()?;
-        if is_bootstrap(command.program(), command.args()) {
-            return None;
-        }
-        let has_magusfile = |dir: &&Utf8Path| facts.exists(&root.join(dir).join("magusfile.buzz"));
-        // From the top down, a long path costs no more than the disk is deep.
-        let downward = inside.ancestors().collect::<Vec<_>>().into_iter().rev();
-        let existing = downward.take_while(|dir| facts.is_dir(&root.join(dir)));
-        let project = existing.filter(has_magusfile).last().map(Utf8Path::as_str);
-        let project = project.filter(|it| !it.is_empty()).unwrap_or(".");
+        // With no path, or one that is unknown, the tool works where it runs.
+        let paths = tool.paths.iter().map(|path| dir.resolve(path, facts));
+        let mut places = paths.map(|it| if it.fixed_part().is_some() { it } else { dir.clone() });
+        let place = places.find(|it| it.is_within(root));
+        let place = place.or_else(|| tool.paths.is_empty().then(|| dir.clone()))?;
+        let project = nearest_project(root, place.fixed_part()?.strip_prefix(root).ok()?, facts);
         let instead = match tool.target {
             Some(target) => Instead::run(["magus", "run", target, project]),
             None => Instead::say(format!("magus run <target> {}", magus_text::excerpt(project))),
         };
         Some(command.finding("goes around the workspace's targets", instead))
     })
+}
+
+/// The project that holds `path`. Both are spelled from the workspace's `root`.
+fn nearest_project<'p>(root: &Utf8Path, path: &'p Utf8Path, facts: &dyn Facts) -> &'p str {
+    let has_magusfile = |dir: &&Utf8Path| facts.exists(&root.join(dir).join("magusfile.buzz"));
+    // From the top down, a long path costs no more than the disk is deep.
+    let downward = path.ancestors().collect::<Vec<_>>().into_iter().rev();
+    let existing = downward.take_while(|dir| facts.is_dir(&root.join(dir)));
+    let project = existing.filter(has_magusfile).last().map(Utf8Path::as_str);
+    project.filter(|it| !it.is_empty()).unwrap_or(".")
 }
 
 #[cfg(test)]
@@ -91,10 +97,24 @@ mod tests {
         assert_passes(&RULE, line);
     }
 
-    #[test]
-    fn the_offer_names_the_nearest_project() {
+    #[rstest]
+    #[case("shellcheck -s sh /tmp/a.sh", Decision::Pass)]
+    #[case("docker build -t app /tmp/app", Decision::Pass)]
+    #[case("go run /tmp/a.go src", Decision::Pass)]
+    #[case("shellcheck /tmp/a.sh \"$other\"", Decision::Deny)]
+    #[case("go test -coverprofile /tmp/cover", Decision::Deny)]
+    #[case("cargo build --target-dir /tmp/out", Decision::Deny)]
+    #[case("here=$PWD; cd /tmp; gofmt -w $here/a.go", Decision::Deny)]
+    fn a_tool_works_where_its_paths_are(#[case] line: &str, #[case] expected: Decision) {
+        World::default().assert(&RULE, Action::shell(line), expected);
+    }
+
+    #[rstest]
+    fn the_offer_names_the_nearest_project(
+        #[values("cd api/store && go test", "go test ./api/...")] line: &str,
+    ) {
         let world = World::default().tracked("api/magusfile.buzz", "");
-        let verdict = world.assert(&RULE, Action::shell("cd api/store && go test"), Decision::Deny);
+        let verdict = world.assert(&RULE, Action::shell(line), Decision::Deny);
         assert_eq!(verdict.next(), ["magus run test api"]);
     }
 

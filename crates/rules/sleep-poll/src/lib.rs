@@ -33,8 +33,8 @@ rule! {
 
 const LONG_SECONDS: f64 = 10.0;
 
-const IDLERS: &str =
-    "sleep echo printf date true : cd test [ [[ cat less sed awk jq tr ls ps pgrep";
+const IDLERS: &str = "sleep echo printf date true : cd pwd test [ [[ cat tac nl less more bat sed awk \
+    jq yq tr rg ls stat ps pgrep";
 
 fn check(call: &Call, _: &dyn Facts) -> Option<Finding> {
     let is_elsewhere = |frame: &Frame| {
@@ -65,8 +65,10 @@ fn seconds(duration: &str) -> Option<f64> {
 fn is_idle(command: &Command) -> bool {
     let args: Vec<_> = command.args().iter().map(Field::as_str).collect();
     match (command.program(), args.as_slice()) {
-        ("gh", ["pr", "checks", ..] | ["run", "view", ..]) => !args.contains(&"--watch"),
-        ("kill", ["-0", ..]) => true,
+        ("gh", ["-R" | "--repo", _, verb @ ..] | verb) => {
+            matches!(verb, ["pr", "checks", ..] | ["run", "view", ..]) && !verb.contains(&"--watch")
+        }
+        ("kill", ["-0", ..] | ["-s", "0", ..]) => true,
         (program, _) => command.is(IDLERS) || is_text_filter(program) || command.is_wrapper(),
     }
 }
@@ -93,6 +95,8 @@ mod tests {
     use super::RULE;
 
     #[rstest]
+    #[case("sleep 30; rg done build.log")]
+    #[case("sleep 30; gh -R acme/app pr checks 1")]
     #[case("sleep 10; ps aux | grep cargo")]
     #[case("sleep 0.5m")]
     #[case(r#"sleep 6; sleep 6; kill -0 "$pid""#)]

@@ -36,7 +36,10 @@ fn check(call: &Call, _: &dyn Facts) -> Option<Finding> {
             if word.is_substituted() || (command.program().is_empty() && word.known().is_none()) {
                 "program"
             } else {
-                command.git().filter(|git| git.verb.known().is_none()).map(|_| "git verb")?
+                command
+                    .git()
+                    .filter(|git| git.verb.is_substituted() || git.verb.known().is_none())
+                    .map(|_| "git verb")?
             };
         let instead = Instead::say(format!("spell out the {unknown}"));
         Some(command.finding(format!("names its {unknown} only when it runs"), instead))
@@ -51,6 +54,7 @@ mod tests {
     use super::RULE;
 
     #[rstest]
+    #[case("git $(echo status)")]
     #[case("$(which git) status")]
     #[case("sh -c '$runner build'")]
     #[case(r#"eval "$line""#)]
