@@ -3,19 +3,16 @@
 use magus_call::{Call, Command, Field};
 use magus_verdict::Instead;
 
+use crate::seen::shown_words;
+
 /// A command that another can stand in for.
 pub trait Offer {
     /// Offers `words`, to run where this command would have. An offer that holds something unknown
     /// is shown but is not listed as runnable.
     fn offer(&self, call: &Call, words: impl IntoIterator<Item = impl Into<Field>>) -> Instead;
 
-    /// Offers git with these arguments.
-    fn offer_git(&self, call: &Call, args: impl IntoIterator<Item = impl Into<Field>>) -> Instead {
-        self.offer(
-            call,
-            ["git".into()].into_iter().chain(args.into_iter().map(Into::<Field>::into)),
-        )
-    }
+    /// Offers git with these arguments, in the repository that this command names.
+    fn offer_git(&self, call: &Call, args: impl IntoIterator<Item = impl Into<Field>>) -> Instead;
 }
 
 impl Offer for Command {
@@ -33,7 +30,15 @@ impl Offer for Command {
         if words.iter().all(|word| word.known().is_some() && !word.is_glob()) {
             return Instead::run(words);
         }
-        let shown = Field::join(&words, " ").to_string();
-        Instead::say(magus_text::excerpt(&shown))
+        Instead::say(magus_text::excerpt(&shown_words(&words)))
+    }
+
+    fn offer_git(&self, call: &Call, args: impl IntoIterator<Item = impl Into<Field>>) -> Instead {
+        let repository = ["git-dir", "work-tree"].into_iter().filter_map(|name| {
+            let path = self.git()?.globals.value(name)?;
+            Some(path.with_text(&format!("--{name}={}", path.as_str())))
+        });
+        let words = ["git".into()].into_iter().chain(repository);
+        self.offer(call, words.chain(args.into_iter().map(Into::<Field>::into)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use magus_call::{Access, Call, Command, Target};
+use magus_call::{Access, Call, Command, Field, Target};
 use magus_text::code;
 use magus_verdict::Instead;
 
@@ -19,7 +19,7 @@ impl Seen for Command {
         let file = self.script_source().and_then(|path| path.file_name());
         let place = file.map(|name| format!(" in {}", code(name))).unwrap_or_default();
         let finding =
-            Finding::new(format!("{}{place} {predicate}", code(self.to_string())), instead);
+            Finding::new(format!("{}{place} {predicate}", code(shown_words(&self.words))), instead);
         match self.program() {
             "" => finding,
             program => finding.by(program),
@@ -39,6 +39,15 @@ impl Seen for Access {
     }
 }
 
+/// Words for a person to read, with quotes where it would be unclear where one ends.
+pub(crate) fn shown_words(words: &[Field]) -> String {
+    let shown = |word: &Field| {
+        let needs_quotes = word.is_empty() || word.contains(char::is_whitespace);
+        if needs_quotes { format!("\"{word}\"") } else { word.to_string() }
+    };
+    words.iter().map(shown).collect::<Vec<_>>().join(" ")
+}
+
 /// A path between backticks, from the call's directory or from `~` where it lies beneath one.
 pub fn shown_path(path: &Target, call: &Call, facts: &dyn Facts) -> String {
     let beneath = |dir| path.text().strip_prefix(dir).ok().filter(|it| !it.as_str().is_empty());
@@ -47,5 +56,5 @@ pub fn shown_path(path: &Target, call: &Call, facts: &dyn Facts) -> String {
         (None, Some(from_home)) => format!("~/{from_home}"),
         (None, None) => path.text().to_string(),
     };
-    code(text.replace(magus_call::Field::HOLE, "…"))
+    code(text.replace(Field::HOLE, "…"))
 }

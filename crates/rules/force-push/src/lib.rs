@@ -64,6 +64,7 @@ mod tests {
     #[rstest]
     #[case("git push origin +trunk", "git push --force-with-lease origin trunk")]
     #[case("git push --mirror backup", "git push --dry-run --mirror backup")]
+    #[case("git --git-dir /srv/a push -f", "git --git-dir=/srv/a push --force-with-lease")]
     fn offers(#[case] line: &str, #[case] next: &str) {
         assert_offers(&RULE, line, next);
     }
