@@ -29,6 +29,7 @@ fn the_verdict_and_the_exit_status(
 #[case(&["describe", "rule", "whole-three"], "`whole-tree`")]
 #[case(&["guard", "git", "push", "-f"], "quote it")]
 #[case(&["guard", "--host", "codex", "uninstall"], "flags follow its name")]
+#[case(&["-C", "typo", "guard", "install", "--host", "codex"], "is not a directory")]
 #[case(&["job", "apply"], "belongs to the magus build tool")]
 #[case(&["run", "test"], "belongs to the magus build tool")]
 fn misuse_exits_2_with_its_cause(#[case] args: &[&str], #[case] cause: &str) {

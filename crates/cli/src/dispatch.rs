@@ -8,6 +8,7 @@ use clap::CommandFactory as _;
 use magus_engine::Guard;
 use magus_history::query::Reasoning;
 use magus_jobs::Jobs;
+use magus_text::code;
 
 use crate::args::{Cli, Describe, GuardVerb, Judge, Ls, Query, Verb};
 use crate::{current_dir, judge, stdout};
@@ -40,6 +41,9 @@ fn serve(
     out: &mut dyn Write,
 ) -> anyhow::Result<u8> {
     let dir = &guard.machine.resolve(chosen.unwrap_or(&current_dir()));
+    // A call is judged even where its directory is gone.
+    let judges = matches!(verb, Verb::Guard { verb: Some(GuardVerb::Explain { .. }), .. });
+    ensure!(judges || chosen.is_none() || dir.is_dir(), "-C: {} is not a directory", code(dir));
     let jobs = || Jobs::open(dir, guard.machine.user.state.as_deref());
     match verb {
         Verb::Guard { verb: Some(verb), .. } => return serve_guard(verb, guard, dir, chosen, out),
