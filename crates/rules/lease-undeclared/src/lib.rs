@@ -7,10 +7,11 @@ use magus_rule_api::prelude::*;
 const READERS: &str = "cat head tail less more nl tac grep egrep fgrep rg ag ack fd find ls tree \
     stat file du df wc sort uniq cut tr column sed awk jq diff cmp comm realpath readlink dirname \
     basename cd pushd popd pwd echo printf test [ [[ true false : which type command env printenv \
-    date whoami id uname hostname ps sleep read export set";
+    date whoami id uname hostname ps sleep read export set exit seq bat yq rev od hexdump strings \
+    paste zcat base64 md5sum sha1sum sha256sum shasum";
 
 /// The verbs of magus that leave the checkout alone.
-const MAGUS_VERBS: &str = "job ls describe query explain refs path status";
+const MAGUS_VERBS: &str = "job ls describe query explain refs path status graph diff affected";
 
 rule! {
     /// A call under a lease that names no job.
@@ -53,13 +54,15 @@ fn only_reads(command: &Command) -> bool {
     if let Some(names) = command.buzz_names() {
         return names.iter().all(|name| name.is_within(r"magus\job"));
     }
-    if command.is_wrapper() || command.is(READERS) {
+    let asks_about_itself = matches!(command.args(), [only] if is_one_of(only, "--help --version"));
+    if command.is_wrapper() || command.is(READERS) || asks_about_itself {
         return true;
     }
     match (command.vcs(), command.magus()) {
         (Some(git), _) => git.only_reads(),
         (_, Some(magus)) => {
-            magus.options.operands.first().is_none_or(|it| is_one_of(it, MAGUS_VERBS))
+            magus.target_run().is_none()
+                && magus.options.operands.first().is_none_or(|it| is_one_of(it, MAGUS_VERBS))
         }
         _ => command.is("magus"),
     }
@@ -81,6 +84,8 @@ mod tests {
     #[case("ghost", "magus run test .", Deny)]
     #[case("ghost", "cd src && timeout 5 rg word | head; git log", Pass)]
     #[case("ghost", "echo '{}' | magus job exit ghost --stdin; magus job --help", Pass)]
+    #[case("ghost", "magus affected test", Deny)]
+    #[case("ghost", "magus affected --plan; cargo --version; sha256sum README.md", Pass)]
     #[case("lexer", "make", Pass)]
     #[case("old", "make", Pass)]
     fn only_reading_passes(#[case] lease: &str, #[case] line: &str, #[case] expected: Decision) {

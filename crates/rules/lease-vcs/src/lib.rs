@@ -76,6 +76,7 @@ enum Change {
 impl Change {
     fn of(git: &Git) -> Option<Self> {
         let removes = (git.does("branch") && git.options.has_any("delete D"))
+            || (git.does("update-ref") && git.options.has("d"))
             || (git.does("worktree") && git.subverb() == "remove");
         if git.does("push") {
             Some(Self::Push)

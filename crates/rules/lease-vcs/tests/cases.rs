@@ -16,6 +16,7 @@ use rstest::rstest;
 #[case("git pull --rebase", Deny)]
 #[case("git branch --del old", Deny)]
 #[case("git branch -D old", Deny)]
+#[case("git update-ref -d refs/heads/old", Deny)]
 #[case("git worktree remove ../other", Deny)]
 #[case("env sh -c 'git merge main'", Deny)]
 #[case("magus vcs merge main", Deny)]

@@ -8,7 +8,8 @@ use magus_rule_api::jobs::{Placed, Row};
 use magus_rule_api::prelude::*;
 
 /// The files that tell an agent how to work.
-const INSTRUCTIONS: &str = "AGENTS.md MAGUS.md SKILL.md CLAUDE.md GEMINI.md";
+const INSTRUCTIONS: &str = "AGENTS.md MAGUS.md SKILL.md CLAUDE.md CLAUDE.local.md GEMINI.md \
+    copilot-instructions.md .cursorrules";
 
 /// Whether the file is one of [`INSTRUCTIONS`], or the Markdown file that one links to.
 pub(crate) fn is_instructions(access: &Access, placed: &Placed) -> bool {

@@ -51,7 +51,8 @@ rule! {
     /// - `git status`, `log`, `fetch`, `branch`, `worktree`, `push` and a plain `switch`; `gh pr`.
     /// - The final gate, `magus run ci` or `magus affected ci`.
     /// - The check of a live job that the session forked, and the recorded output of a job's check.
-    /// - Reading `AGENTS.md`, `MAGUS.md`, `SKILL.md`, `CLAUDE.md` or `GEMINI.md`, at any depth.
+    /// - Reading `AGENTS.md`, `MAGUS.md`, `SKILL.md` or a host's own instructions at any depth:
+    ///   `CLAUDE.md`, `CLAUDE.local.md`, `GEMINI.md`, `copilot-instructions.md` and `.cursorrules`.
     /// - Paths outside the repository's checkouts, such as a plan or a memory under `~/`.
     /// - `./magus run go-build .` or its `go run` bootstrap, alone on a line, while `./magus` is
     ///   absent or older than the tracked `*.go` files and `go.mod`.

@@ -7,9 +7,15 @@ use magus_rule_api::prelude::*;
 
 use crate::exempt::{self, Checks};
 
+/// Programs that build or test whatever their arguments.
+const BUILDERS: &str =
+    "make gmake ninja ctest pytest py.test tox jest vitest mvn mvnw gradle gradlew";
+/// Programs that build or test with one of [`BUILD_VERBS`].
+const BUILD_DRIVERS: &str = "npm pnpm yarn bun cargo dotnet";
 const BUILD_OPTIONS: Syntax = Syntax::gnu("C|prefix|dir|cwd= w|workspace= F|filter=");
 const BUILD_VERBS: &str = "test t build check lint bench nextest run run-script";
-const SUMMARIES: &str = "stat shortstat numstat name-only name-status no-patch quiet";
+const SUMMARIES: &str = "stat shortstat numstat name-only name-status no-patch quiet \
+    compact-summary dirstat summary raw check";
 const INTEGRATING_VERBS: &str =
     "merge rebase pull am reset stash restore checkout cherry-pick revert add commit";
 
@@ -174,11 +180,11 @@ fn of_magus(magus: &Magus, command: &Command, facts: &dyn Facts) -> Option<Kind>
 
 /// The builds and tests that no magus target is known to wrap.
 fn builds_or_tests(command: &Command) -> bool {
-    if command.is("npm pnpm yarn bun cargo") {
+    if command.is(BUILD_DRIVERS) {
         let operands = BUILD_OPTIONS.read(command.args()).operands;
         let verb = operands.iter().find(|it| !it.starts_with('+'));
         return verb.is_some_and(|it| is_one_of(it, BUILD_VERBS));
     }
     let module = Interpreter::read(command.program(), command.args()).and_then(|it| it.module);
-    command.is("pytest py.test make gmake") || module.is_some_and(|it| it == "pytest")
+    command.is(BUILDERS) || module.is_some_and(|it| is_one_of(&it, "pytest unittest"))
 }

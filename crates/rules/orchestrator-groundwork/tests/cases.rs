@@ -31,7 +31,7 @@ fn orchestrator() -> World {
 #[case("run", &[
     "magus run unit . -s", "magus affected unit", "cargo test", "make", "python3 -m pytest", "npm --prefix web run test",
     r#"magus buzz -e 'import "fs"; fs\listDir("src");'"#, "cargo test --test api && cargo build",
-    "cargo +nightly check", "cargo nextest run", "yarn test", "npm run build",
+    "cargo +nightly check", "cargo nextest run", "yarn test", "npm run build", "./gradlew test", "python3 -m unittest",
 ])]
 #[case("fetch", &["curl -fL https://example.com", "timeout 5 wget example.com"])]
 #[case("edit", &["echo x > AGENTS.md", "rm src/lib.rs", "git mv a b", "git apply /tmp/p", "cargo test --test api > out"])]
@@ -54,9 +54,9 @@ fn each_kind_is_refused(#[case] kind: &str, #[case] lines: &[&str]) {
 #[case("magus run ci && magus affected ci")]
 #[case("git switch a; git branch b; git worktree add ../b; git fetch; git push; gh pr create")]
 #[case("git status -s; git log --oneline | head -5; git stash list; git stash show")]
-#[case("git diff --stat; git show --name-only; git show -s; git diff --help")]
+#[case("git diff --stat; git show --name-only; git show -s; git diff --check; git diff --help")]
 #[case("cat AGENTS.md skills/*/SKILL.md CLAUDE.md; rg word MAGUS.md; git grep word -- AGENTS.md")]
-#[case("rg -g SKILL.md word; git blame AGENTS.md")]
+#[case("rg -g SKILL.md word; git blame AGENTS.md; cat .github/copilot-instructions.md")]
 #[case("cd ~/plans && rg word; git grep word; cat a; echo b > c")]
 #[case("ls -R src; git cat-file -t HEAD; cat \"$file\"; echo 'cat README.md'")]
 #[case("curl --version; make --help; npm install test; cargo tree")]
