@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use magus_buzz::Name;
-use magus_programs::{Git, Language, Magus, Options, is_one_of, options_of, program_name};
+use magus_programs::{Git, Language, Magus, Options, is_one_of, options_of};
 
 use crate::content::Content;
 use crate::{Access, Disk, Field, Joint, Stream, Substitution, Target};
@@ -34,6 +34,8 @@ pub struct Command {
     pub joint: Joint,
     /// The files that it and its redirects touch.
     pub accesses: Vec<Access>,
+    /// Where the program's name is in the first word. Every rule asks for it.
+    pub(crate) name: Range<usize>,
     pub(crate) frames: Frames,
     pub(crate) details: Option<Box<Details>>,
 }
@@ -51,7 +53,7 @@ pub(crate) struct Details {
 impl Command {
     /// The program's base name. It is empty when there is no program or its name is unknown.
     pub fn program(&self) -> &str {
-        self.words.first().and_then(program_name).unwrap_or_default()
+        self.words.first().and_then(|word| word.get(self.name.clone())).unwrap_or_default()
     }
 
     /// Whether the program is one of the space-separated `programs`.

@@ -157,6 +157,13 @@ const PROGRAMS: &[Program] = &[
     program("bat batcat", Print, "l|language= r|line-range= style= paging="),
     program("xxd hexdump hd", Print, "n= s= l= g="),
     program("od strings join iconv shuf", Print, "n= t= f= A= N= j="),
+    program("gzip bzip2 xz zstd", Copy, "S|suffix= o="),
+    program("cmp", Print, "i|ignore-initial= n|bytes="),
+    Program {
+        syntax: Syntax::gnu("in= out=").one_dash(),
+        file_options: &[("in", Copy), ("out", Write)],
+        ..no_files("openssl", "")
+    },
     program("paste", Print, "d|delimiters="),
     Program { leader: Some(""), ..program("yq", Print, "o= p=") },
     Program {

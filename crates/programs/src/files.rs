@@ -251,8 +251,11 @@ impl Operands {
             ["data", "data-binary", "data-ascii", "data-urlencode", "json", "form", "header"]
         {
             for value in options.values(option) {
-                let named =
-                    value.split_once('=').filter(|_| option == "form").map(|(_, content)| content);
+                let named = match option {
+                    "form" => value.split_once('=').map(|(_, content)| content),
+                    "data-urlencode" => value.find(['=', '@']).map(|at| &value[at..]),
+                    _ => None,
+                };
                 let file = named
                     .unwrap_or(value)
                     .strip_prefix(['@', '<'])

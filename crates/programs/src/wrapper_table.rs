@@ -52,6 +52,7 @@ pub(crate) const WRAPPERS: &[Wrapper] = &[
     wrapper("exec", "a="),
     wrapper("time", "f|format= o|output="),
     Wrapper { own_operands: 1, ..wrapper("timeout gtimeout", "s|signal= k|kill-after=") },
+    Wrapper { own_operands: 1, ..wrapper("repeat", "") },
     wrapper("nice", "n|adjustment="),
     Wrapper { inert: "help p P u", ..wrapper("ionice", "c|class= n|classdata= p|pid= P|pgid= u|uid=") },
     Wrapper { own_operands: 1, inert: "help p", ..wrapper("taskset chrt", "p|pid") },

@@ -29,7 +29,11 @@ impl Walker<'_> {
             return self.pipeline(only);
         }
         let mut texts = (self.context.output != Output::Shown).then(Vec::new);
-        for pipeline in &script.0 {
+        for (index, pipeline) in script.0.iter().enumerate() {
+            // The first follows whatever the construct around it follows.
+            if index > 0 {
+                self.context.joint = pipeline.joint;
+            }
             match (self.pipeline(pipeline), &mut texts) {
                 (Stream::Text(text), Some(texts)) if pipeline.joint != Joint::Or => {
                     texts.push(text);
@@ -41,8 +45,7 @@ impl Walker<'_> {
         affordable.map_or(Stream::Unknown, |texts| Stream::Text(Field::join(&texts, "")))
     }
 
-    fn pipeline(&mut self, Pipeline { joint, stages }: &Pipeline) -> Stream {
-        self.context.joint = *joint;
+    fn pipeline(&mut self, Pipeline { stages, .. }: &Pipeline) -> Stream {
         if let [only] = stages.as_slice() {
             return self.node(only);
         }
@@ -127,6 +130,7 @@ impl Walker<'_> {
         for (test, body) in arms {
             test.map(|test| self.script(test));
             let (mark, start) = (self.variables.mark(), self.place.clone());
+            self.context.joint = Joint::Sequence;
             self.script(body);
             for (name, variable) in self.variables.roll_back(mark) {
                 let kept = agreed.entry(name).or_insert_with(|| Some(variable.clone()));

@@ -15,6 +15,7 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use magus_programs::program_name;
 use magus_request::Dialect;
 use magus_shell_parse::{Environment, Script, parse, parse_powershell};
 
@@ -184,7 +185,12 @@ impl<'d> Walker<'d> {
 
     /// A step that stands here, holding the data expanded since the last one.
     fn step(&mut self, words: Vec<Field>) -> Command {
+        let name = words.first().and_then(|word| {
+            let start = word.rfind('/').map_or(0, |slash| slash + 1);
+            Some(start..start + program_name(word)?.len())
+        });
         Command {
+            name: name.unwrap_or_default(),
             words,
             data: std::mem::take(&mut self.data),
             dir: self.place.real.clone(),

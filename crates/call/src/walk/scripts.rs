@@ -8,6 +8,9 @@ use magus_shell_parse::Environment;
 use super::Walker;
 use crate::{Command, Field, Frame, ScriptFile, Stream, Target};
 
+/// What opening a script is charged, beyond its text.
+const OPENING_COST: usize = 256;
+
 impl Walker<'_> {
     /// Follows the program that a shell is given, and returns what it prints.
     pub(super) fn shell_program(&mut self, source: &Stream) -> Stream {
@@ -29,6 +32,7 @@ impl Walker<'_> {
     fn shell_file(&mut self, path: &Utf8Path) {
         let frame = Frame::ScriptFile(path.into());
         if self.context.frames.iter().any(|outer| *outer == frame)
+            || !self.spend(OPENING_COST)
             || (!self.written.has(path) && self.disk.is_tracked(path))
         {
             return;

@@ -48,6 +48,7 @@ mod tests {
     #[rstest]
     #[case(r"make; printf 'code %d\n' $? >&2")]
     #[case(r#"make; code=$?; echo "$code""#)]
+    #[case("if a && b; then c; else echo $?; fi")]
     #[case(r#"make || echo "broke with $?""#)]
     #[case(r#"make | tee log; echo "${PIPESTATUS[0]}""#)]
     fn denies(#[case] line: &str) {
@@ -56,6 +57,7 @@ mod tests {
 
     #[rstest]
     #[case("make && echo $?")]
+    #[case("make && { echo $?; }")]
     #[case("make; echo $?; ls")]
     #[case("make; echo $? > status.txt")]
     #[case("make; echo '$?'")]

@@ -121,6 +121,7 @@ mod tests {
     #[case("cd src && git restore ..")]
     #[case("git checkout -- '*'")]
     #[case("git checkout -f")]
+    #[case("repeat 2 git clean -f")]
     #[case("git switch --discard-changes main")]
     #[case("git -c clean.requireForce=false clean")]
     #[case("git config alias.wipe 'reset --hard' && git wipe")]
