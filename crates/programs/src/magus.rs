@@ -88,11 +88,11 @@ impl Magus {
         Some((verb, rest.first()))
     }
 
-    /// The target that it runs. A plan runs none.
+    /// The target that it runs. A plan or an explanation runs none.
     pub fn target_run(&self) -> Option<TargetRun<'_>> {
         let (target, projects) =
             self.after("run").or_else(|| self.after("affected"))?.split_first()?;
-        (!self.options.has("plan")).then(|| TargetRun::new(target, projects))
+        (!self.options.has_any("plan explain")).then(|| TargetRun::new(target, projects))
     }
 
     /// The Buzz program that it runs.
@@ -127,6 +127,7 @@ mod tests {
     fn a_target_loses_its_spell_and_charm() {
         assert_eq!(magus("run go::generate:rw -s app").target_run().unwrap().target, "generate");
         assert!(magus("affected ci --plan").target_run().is_none());
+        assert!(magus("affected --explain api").target_run().is_none());
     }
 
     #[test]
