@@ -28,10 +28,8 @@ fn main() -> io::Result<()> {
     }
     let statically = [format!("-L{}", dir.display()), "-static".into(), "-no-pie".into()];
     let layout = [format!("-T{}/layout.ld", var("CARGO_MANIFEST_DIR"))];
-    // Linux maps a file in larger pieces when it was written whole, as an installed copy is.
-    let written_whole = ["-Wl,--no-mmap-output-file".into()];
     let mut args = Vec::new();
-    for wanted in [&statically[..], &layout, &written_whole] {
+    for wanted in [&statically[..], &layout] {
         let more = [&args, wanted].concat();
         if links_and_runs(&var("RUSTC"), &dir, &more)? {
             args = more;

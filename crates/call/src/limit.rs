@@ -22,6 +22,6 @@ pub enum Limit {
     #[error("the line nests deeper than the limit of 32 substitutions or 128 constructs")]
     Nesting,
     /// The line's braces, variables, scripts and paths multiply.
-    #[error("the line expands past the limit of 16 MiB")]
+    #[error("the line expands past the limit of 16 MiB or 65,536 added words")]
     Expansion,
 }

@@ -120,6 +120,8 @@ fn what_a_file_holds_afterwards(#[case] action: Action, #[case] expected: Option
 #[case("a".repeat((1 << 20) + 1), Some(Limit::Length))]
 #[case(format!("a=x; {}", "a=$a$a; ".repeat(60)), Some(Limit::Expansion))]
 #[case(format!("a {}", "{x,y}".repeat(60)), Some(Limit::Expansion))]
+#[case(format!("rm {}", "{x,y}".repeat(17)), Some(Limit::Expansion))]
+#[case("mkdir {a..z}/{a..z}/{a..z}".into(), None)]
 #[case("for a in {1..1000}; do for b in {1..1000}; do c; done; done".into(), None)]
 fn limits(#[case] line: String, #[case] expected: Option<Limit>) {
     assert_eq!(read(Action::shell(line), |_, _| ()).err(), expected);

@@ -62,6 +62,7 @@ const WORDS: &[&str] = &[
     "$(echo s t)",
     "\"$(printf '%s-' u v)\"",
     "`echo w`",
+    "\"$(p0 <<'END'\nit's \" (\nEND\n)\"",
 ];
 
 pub struct Grammar(pub Rng);
@@ -87,6 +88,12 @@ impl Grammar {
         text
     }
 
+    /// bash 5.2 loses a `;` that follows a heredoc in a substitution, so these have none.
+    fn substituted(&mut self, depth: u8) -> String {
+        let list = self.list(depth);
+        if list.contains("END") { r#"p0 "$(p1)""#.into() } else { list }
+    }
+
     fn word(&mut self, depth: u8) -> String {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.0.u8(..8) == 0) else {
             return self.pick(WORDS).into();
@@ -98,7 +105,7 @@ impl Grammar {
             "$(( $( % ) 1 ))",
             "{x,$( % )}",
         ]);
-        template.replace('%', &self.list(depth))
+        template.replace('%', &self.substituted(depth))
     }
 
     fn call(&mut self, depth: u8) -> String {
@@ -131,7 +138,7 @@ impl Grammar {
             "while CALL; do LIST; break; done",
             "case WORD in (never) ( LIST );; *) LIST;; esac",
             "{ NAME() { LIST; }; NAME WORD WORD; }",
-            "[[ -z $( LIST ) || a ]]",
+            "[[ -z $( INNER ) || a ]]",
             "{ CALL <<END\n$( CALL ) '$a'\nEND\n}",
             "{ CALL <<-'END'\n\t$(p9)\n\tEND\n}",
             "CALL <<< WORD",
@@ -152,6 +159,7 @@ impl Grammar {
                 "CALL" => self.call(depth),
                 "WORD" => self.word(depth),
                 "LIST" => self.list(depth),
+                "INNER" => self.substituted(depth),
                 "QUOTED" => quote(&self.list(depth)).into_owned(),
                 "NAME" => name.clone(),
                 other => other.into(),

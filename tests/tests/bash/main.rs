@@ -51,7 +51,8 @@ fn every_command_that_bash_runs_is_found_with_its_words() {
 
         let request = Request::new(home.root(), Action::shell(&line));
         let call = guard.examine(&request).call.unwrap();
-        for record in fs::read_to_string(home.path("ran")).unwrap().split_terminator('\x1e') {
+        let ran = fs::read(home.path("ran")).unwrap();
+        for record in String::from_utf8_lossy(&ran).split_terminator('\x1e') {
             let (dir, argv) = record.split_once("\n\x1f").unwrap();
             let argv: Vec<_> = argv.split('\x1f').collect();
             let in_dir = call.commands().filter(|it| it.dir.known().is_none_or(|it| it == dir));

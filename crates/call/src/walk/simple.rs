@@ -11,6 +11,9 @@ use crate::{Access, Command, Field, Frame, Output, Stream};
 /// The builtins whose arguments may be assignments.
 const DECLARERS: &str = "export declare typeset local readonly";
 
+/// What a word that expansion adds is charged. Each may be a path to look up on the disk.
+const ADDED_WORD_COST: usize = 256;
+
 impl Walker<'_> {
     pub(super) fn simple(
         &mut self,
@@ -22,6 +25,7 @@ impl Walker<'_> {
         for word in words {
             word.expand(self, &mut fields);
         }
+        self.spend(fields.len().saturating_sub(words.len()) * ADDED_WORD_COST);
         let program = fields.first().map(Field::as_str);
         if program == Some("exec") && fields.len() == 1 && !redirects.is_empty() {
             // These redirects last, so later commands may be fed.
