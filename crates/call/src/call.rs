@@ -1,7 +1,5 @@
 //! A request, expanded.
 
-use std::borrow::Cow;
-
 use camino::Utf8Path;
 use magus_programs::Git;
 use magus_request::{Action, Request, Stage};
@@ -20,6 +18,8 @@ pub struct Call<'r> {
     steps: Vec<Command>,
     by_tool: Vec<Access>,
     written: Written,
+    /// The call less its shell scripts, if it runs any.
+    typed: Option<Box<Self>>,
 }
 
 impl<'r> Call<'r> {
@@ -41,7 +41,8 @@ impl<'r> Call<'r> {
         if request.stage == Stage::After {
             written.settle();
         }
-        Ok(Self { request, dir, steps, by_tool, written })
+        let call = Self { request, dir, steps, by_tool, written, typed: None };
+        Ok(Self { typed: call.without_scripts().map(Box::new), ..call })
     }
 
     /// Every command, bare assignment and bare redirect, in the order that they would start.
@@ -88,10 +89,14 @@ impl<'r> Call<'r> {
     }
 
     /// The call as it was typed, less what the shell scripts that it runs would do.
-    pub fn as_typed(&self) -> Cow<'_, Self> {
+    pub fn as_typed(&self) -> &Self {
+        self.typed.as_deref().unwrap_or(self)
+    }
+
+    fn without_scripts(&self) -> Option<Self> {
         let is_typed = |step: &&Command| step.script_source().is_none();
         if self.steps.iter().all(|step| is_typed(&step)) {
-            return Cow::Borrowed(self);
+            return None;
         }
         let steps: Vec<_> = self.steps.iter().filter(is_typed).cloned().collect();
         let mut written = Written::default();
@@ -102,6 +107,6 @@ impl<'r> Call<'r> {
             }
         }
         let (request, dir) = (self.request, self.dir.clone());
-        Cow::Owned(Self { request, dir, steps, by_tool: Vec::new(), written })
+        Some(Self { request, dir, steps, by_tool: Vec::new(), written, typed: None })
     }
 }

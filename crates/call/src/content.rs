@@ -26,8 +26,9 @@ impl Content {
         Self::default().append(text)
     }
 
-    pub fn append(self, text: &str) -> Self {
-        self.edit(&[Replacement { old: String::new(), new: text.into(), all: false }])
+    pub fn append(mut self, text: &str) -> Self {
+        self.edits.push(Replacement { old: String::new(), new: text.into(), all: false });
+        self
     }
 
     pub fn edit(mut self, edits: &[Replacement]) -> Self {

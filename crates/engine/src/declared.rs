@@ -10,8 +10,7 @@ pub(crate) fn rulings(call: &Call, policy: &Policy) -> Vec<Ruling> {
     let mut rulings = Vec::<Ruling>::new();
     for rule in policy.shell_rules() {
         let name = rule.reported_name();
-        let mut typed = call.commands().filter(|it| it.script_source().is_none());
-        if let Some(command) = typed.find(|command| fires(rule, command))
+        if let Some(command) = call.as_typed().commands().find(|command| fires(rule, command))
             && rulings.iter().all(|earlier| earlier.rule != name)
         {
             let finding = command.finding("is ruled out here", Instead::say(&rule.reason));

@@ -42,7 +42,7 @@ impl Rule {
     pub fn findings(&self, call: &Call, facts: &dyn Facts) -> Vec<Finding> {
         match self.scope {
             Scope::Everywhere => (self.check)(call, facts),
-            Scope::Workspace => (self.check)(&call.as_typed(), facts),
+            Scope::Workspace => (self.check)(call.as_typed(), facts),
         }
     }
 

@@ -99,7 +99,7 @@ impl Walker<'_> {
             Kind::Case { subject, arms } => {
                 for word in [subject].into_iter().chain(arms.iter().flat_map(|(it, _)| it)) {
                     let field = word.expand_whole(self);
-                    self.mention(field.with_text(&field));
+                    self.mention(field);
                 }
                 self.flush_data();
                 self.arms(arms.iter().map(|(_, body)| (None, body)));
