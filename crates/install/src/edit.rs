@@ -4,7 +4,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode
 use jsonc_parser::json;
 use magus_request::Host;
 use magus_wiring::{
-    File, GuardCommand, HookEvent, JSON_SYNTAX, SyntaxError, hook_events, hook_line,
+    COMMAND_KEYS, File, GuardCommand, HookEvent, JSON_SYNTAX, SyntaxError, hook_events, hook_line,
 };
 
 use crate::Fault;
@@ -21,7 +21,7 @@ pub fn wire(file: &File, text: &str, program: &str) -> Result<String, Fault> {
     let settings =
         root.object_value_or_create().ok_or_else(|| misshapen("the top level", "an object"))?;
     for (handler, _) in plain_handlers(&settings).filter(|(_, it)| it.program != program) {
-        let keys = ["bash", "command", "powershell"].into_iter().filter_map(|key| handler.get(key));
+        let keys = COMMAND_KEYS.into_iter().filter_map(|key| handler.get(key));
         keys.for_each(|key| key.set_value(line.as_str().into()));
     }
     for event in unserved(text)? {

@@ -22,5 +22,5 @@ pub use command::{GuardCommand, hook_line};
 pub use events::{HookEvent, hook_events};
 pub use locations::{ConfigDir, File, Format, Locations};
 pub use plugin::plugin_source;
-pub use settings::{JSON_SYNTAX, SyntaxError, command_of};
+pub use settings::{COMMAND_KEYS, JSON_SYNTAX, SyntaxError, command_of};
 pub use wiring::{Hook, Wiring};

@@ -29,6 +29,10 @@ const SWITCHES: [(Host, &str, &str, bool); 5] = [
     (Host::Codex, "/features/codex_hooks", "features.codex_hooks", false),
 ];
 
+/// The keys of a handler that can hold its shell line. The first one present is read, because
+/// Copilot CLI prefers a line written for the platform's shell.
+pub const COMMAND_KEYS: [&str; 3] = ["bash", "command", "powershell"];
+
 /// The keys of a handler that leave its command to run as written.
 const HARMLESS_KEYS: [&str; 9] = [
     "type",
@@ -84,8 +88,7 @@ pub fn read_toml(host: Host, text: &str) -> Result<Wiring, SyntaxError> {
 
 /// The guard's command in one handler of an event.
 pub fn command_of(handler: &Value) -> Option<GuardCommand> {
-    // Copilot CLI prefers a line written for the platform's shell.
-    let key = ["bash", "command", "powershell"].into_iter().find(|key| handler[key].is_string())?;
+    let key = COMMAND_KEYS.into_iter().find(|key| handler[key].is_string())?;
     let words = handler["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let line = words.fold(handler[key].as_str()?.to_owned(), |line, word| {
         format!("{line} {}", shell_words::quote(word))
