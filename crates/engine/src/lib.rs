@@ -79,17 +79,10 @@ impl<'a> Guard<'a> {
         if let Some(refusal) = jobs::commit(&case, verdict.decision()) {
             verdict = Verdict::new(vec![refusal]);
         }
-        self.record(request, &mut verdict);
+        let orchestrates = |caller: &_, dir: &_| jobs::orchestrates(&self.machine, caller, dir);
+        trail.record(request, &mut verdict, self.machine.now, orchestrates);
         self.machine.save_policies();
         verdict
-    }
-
-    /// Logs a verdict and gives it its reference.
-    pub fn record(&self, request: &Request, verdict: &mut Verdict) {
-        if let Some(trail) = self.trail() {
-            let orchestrates = |caller: &_, dir: &_| jobs::orchestrates(&self.machine, caller, dir);
-            trail.record(request, verdict, self.machine.now, orchestrates);
-        }
     }
 
     /// The guard's memory, if the user has a state directory.

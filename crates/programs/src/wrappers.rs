@@ -58,7 +58,8 @@ impl Handoff {
         Self { took_input: true, ..Self::new(Runs::Shell(source, parameters), 0..0) }
     }
 
-    pub(crate) fn line(line: Field, handed: Range<usize>) -> Self {
+    /// A shell line that runs in a shell of its own.
+    pub fn line(line: Field, handed: Range<usize>) -> Self {
         Self::new(Runs::Shell(Stream::Text(line), Vec::new()), handed)
     }
 }

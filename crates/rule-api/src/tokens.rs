@@ -24,7 +24,7 @@ impl Tokens {
     /// The user's tokens, if the user has a state directory.
     pub fn locate(facts: &dyn Facts) -> Option<Self> {
         let state = facts.state_home()?;
-        let mut holders = vec![facts.resolve(state, "magus")];
+        let mut holders = vec![facts.magus_state()?];
         holders.extend((Some(state) != facts.home()).then(|| facts.resolve(state, "")));
         let [operator_file, store] =
             [Self::OPERATOR_FILE, Self::STORE].map(|it| facts.resolve(state, it));

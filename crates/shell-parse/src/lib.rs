@@ -25,7 +25,7 @@ mod syntax;
 pub use escapes::unescape;
 pub use expand::Environment;
 pub use field::Field;
-pub use parser::{MAX_NESTING, TooDeep, is_name, parse};
+pub use parser::{MAX_NESTING, TooDeep, is_declarer, is_name, parse};
 pub use powershell::parse_powershell;
 pub use syntax::{
     Assignment, Joint, Kind, Node, Operation, Parameter, Part, Pipeline, Redirect, Redirection,

@@ -1,7 +1,7 @@
 //! The builtins that change the shell's directory or variables.
 
 use magus_programs::Syntax;
-use magus_shell_parse::{Environment, is_name};
+use magus_shell_parse::{Environment, is_declarer, is_name};
 
 use super::simple::cost;
 use super::{Place, Walker};
@@ -27,7 +27,7 @@ impl Walker<'_> {
                 let dir = if args.is_empty() { &self.place.logical } else { &self.place.real };
                 return Some(Stream::Text(format!("{}\n", dir.text()).as_str().into()));
             }
-            "export" | "declare" | "typeset" | "local" | "readonly" => self.declare(program, args),
+            _ if is_declarer(program) => self.declare(program, args),
             "unset" => {
                 for name in FLAGS.read(args).operands {
                     self.variables.set(&name, Some(Vec::new()));

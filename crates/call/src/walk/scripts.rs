@@ -118,8 +118,7 @@ fn buzz_handoff(call: &magus_buzz::Call) -> Option<Handoff> {
         let dir = dir.map(|dir| dir.as_str().map_or_else(Field::unknown, Field::from));
         Some(Handoff { dir, ..Handoff::new(of_words(words), 0..0) })
     } else if call.is(r"proc\shell") {
-        let line = Stream::Text(call.arguments().first()?.as_str()?.into());
-        Some(Handoff::new(Runs::Shell(line, Vec::new()), 0..0))
+        Some(Handoff::line(call.arguments().first()?.as_str()?.into(), 0..0))
     } else if call.is(r"magus\job.put") {
         let arguments = call.arguments();
         let mut words = vec!["magus", "job", "fork", arguments.first()?.as_str()?];

@@ -3,13 +3,10 @@
 use std::collections::BTreeSet;
 
 use magus_programs::{Handoff, Runs, handoffs, is_one_of, output, program_name};
-use magus_shell_parse::{Assignment, Environment, Part, Redirect, Word};
+use magus_shell_parse::{Assignment, Environment, Part, Redirect, Word, is_declarer};
 
 use super::Walker;
 use crate::{Access, Command, Field, Frame, Output, Stream};
-
-/// The builtins whose arguments may be assignments.
-const DECLARERS: &str = "export declare typeset local readonly";
 
 /// What a word that expansion adds is charged. Each may be a path to look up on the disk.
 const ADDED_WORD_COST: usize = 256;
@@ -31,7 +28,7 @@ impl Walker<'_> {
             // These redirects last, so later commands may be fed.
             self.context.input = Stream::Unknown;
         }
-        let lasts = program.is_none_or(|it| is_one_of(it, DECLARERS));
+        let lasts = program.is_none_or(is_declarer);
         let exports = !lasts || program == Some("export") || fields.iter().any(|it| it == "-x");
         if matches!(program, Some("local" | "declare" | "typeset"))
             && !fields.contains(&"-g".into())

@@ -6,8 +6,10 @@ use super::word::Context;
 use super::{Parsed, Parser, name_length};
 use crate::syntax::{Assignment, Kind, Node, Word};
 
-/// Builtins whose arguments bash reads as assignments.
-const DECLARERS: [&str; 5] = ["export", "declare", "local", "readonly", "typeset"];
+/// Whether `program` is a builtin whose arguments bash reads as assignments.
+pub fn is_declarer(program: &str) -> bool {
+    matches!(program, "export" | "declare" | "local" | "readonly" | "typeset")
+}
 
 impl Parser<'_> {
     pub(super) fn command(&mut self) -> Parsed<Node> {
@@ -46,7 +48,7 @@ impl Parser<'_> {
             let program = words.first().map(Word::bare);
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
-            } else if program.is_none_or(|name| name.is_some_and(|name| DECLARERS.contains(&name)))
+            } else if program.is_none_or(|name| name.is_some_and(is_declarer))
                 && let Some(assignment) = self.assignment()?
             {
                 assignments.push(assignment);

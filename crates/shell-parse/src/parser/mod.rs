@@ -7,6 +7,7 @@ mod compound;
 mod redirect;
 mod word;
 
+pub use self::command::is_declarer;
 use crate::syntax::{Joint, Kind, Node, Pipeline, Script};
 
 /// How deep groups, loops, quotes and substitutions of any kind may nest.
