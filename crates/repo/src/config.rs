@@ -14,7 +14,7 @@ use gix::hash::Kind;
 use magus_paths::Checkout;
 
 use crate::head::Target;
-use crate::{Error, Reading as _, Repo};
+use crate::{Error, Reading as _, Repo, once};
 
 /// git's whole configuration: the system's, the user's and a checkout's, with their includes.
 #[derive(Debug)]
@@ -114,7 +114,11 @@ impl Repo {
         }
     }
 
-    fn own_config(&self) -> Result<File, Error> {
+    fn own_config(&self) -> Result<&File, Error> {
+        once(&self.own_config, || self.read_own_config())
+    }
+
+    fn read_own_config(&self) -> Result<File, Error> {
         let mut bytes = Vec::new();
         match magus_files::open_regular(&self.checkout.common_dir.join("config")) {
             Ok(mut file) => _ = file.read_to_end(&mut bytes).reading("configuration")?,

@@ -58,6 +58,7 @@ pub struct Repo {
     checkout: Checkout,
     head: OnceCell<Result<Option<CommitId>, Error>>,
     config: OnceCell<Config>,
+    own_config: OnceCell<Result<gix::config::File, Error>>,
     index: OnceCell<Result<gix::index::File, Error>>,
     objects: OnceCell<Result<objects::Objects, Error>>,
 }
@@ -69,6 +70,7 @@ impl Repo {
             checkout,
             head: OnceCell::new(),
             config: OnceCell::new(),
+            own_config: OnceCell::new(),
             index: OnceCell::new(),
             objects: OnceCell::new(),
         }
