@@ -104,8 +104,6 @@ const TOOLS: &[Tool] = &[
 /// A toolchain command that a target wraps.
 #[derive(Debug, Clone)]
 pub struct Toolchain {
-    /// The verb, which is empty for a tool that has none.
-    pub verb: &'static str,
     /// The usual name of the target, where there is one.
     pub target: Option<&'static str>,
     /// Where an option points it, if one does.
@@ -143,7 +141,7 @@ impl Toolchain {
             ("go", "run") => paths.truncate(1),
             _ => {}
         }
-        Some(Self { verb, target: (!target.is_empty()).then_some(target), place, paths })
+        Some(Self { target: (!target.is_empty()).then_some(target), place, paths })
     }
 }
 
